@@ -1,0 +1,140 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+
+use crate::solvers::photon::spectrum::Intensity;
+
+/// Physics solvers as WGSL compute shaders, for any GPU
+#[derive(Parser)]
+#[command(
+    name = "wgphys",
+    version,
+    after_help = "To begin: wgphys new nai_detector, then wgphys run nai_detector.json"
+)]
+pub(super) enum Command {
+    /// Run a scene, and write its summary, tables, plots and report
+    Run(Run),
+    /// Validate a scene, print it as understood with its memory need, and draw it; needs no GPU
+    Check(Check),
+    /// List the built-in examples, or write one out with the files it needs
+    New {
+        example: Option<String>,
+        /// The folder to write it to
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        out: PathBuf,
+    },
+    /// Apply a stored photon response matrix to a new spectrum
+    Fold(Fold),
+    /// List what --device can choose
+    Devices {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the built-in photon materials
+    Materials {
+        /// Only those whose name contains this, with their composition
+        filter: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Measure the speed of the solvers
+    Bench(Bench),
+}
+
+#[derive(Args)]
+pub(super) struct DeviceChoice {
+    /// An index, part of a name, gpu, software or cpu [default: the best GPU, else cpu]
+    #[arg(long)]
+    pub device: Option<String>,
+    /// Use no optional GPU feature, and only WebGPU's default limits
+    #[arg(long)]
+    pub portable: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Settings {
+    /// Change a value of the scene: --set histories=1e8 --set bodies.crystal.material=Ge
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+}
+
+impl Settings {
+    pub fn list(&self) -> Vec<&str> {
+        self.set.iter().map(String::as_str).collect()
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Run {
+    /// A JSON scene
+    pub scene: PathBuf,
+    /// The folder for the results [default: out/<scene name>]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace a run that is in that folder
+    #[arg(long)]
+    pub overwrite: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub choice: DeviceChoice,
+    /// Print the summary as JSON, and nothing else
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// A JSON scene
+    pub scene: PathBuf,
+    /// The folder for the drawings [default: out/<scene name>.check]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Fold {
+    /// The folder of a run that has a tally with bins in source_energy
+    #[arg(value_name = "DIR")]
+    pub run: PathBuf,
+    /// Two columns: energy and intensity
+    pub spectrum: PathBuf,
+    /// The unit of the first column, such as keV
+    #[arg(long, value_name = "UNIT")]
+    pub energy_unit: String,
+    /// What the second column holds
+    #[arg(long)]
+    pub intensity: Intensity,
+    /// Also write tables, plots and a report to this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace a run that is in that folder
+    #[arg(long)]
+    pub overwrite: bool,
+    /// Print the summary as JSON, and nothing else
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Bench {
+    /// Benchmarks, or solvers: photon.mesh, photon [default: all]
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub choice: DeviceChoice,
+    /// Print the summary as JSON, and nothing else
+    #[arg(long)]
+    pub json: bool,
+}

@@ -1,0 +1,57 @@
+//! Text files as editors and spreadsheets save them.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+const MAX_BYTES: u64 = 256 << 20;
+
+/// The text of a file in UTF-8, UTF-16 or Latin-1, with no byte-order mark and `\n` for line ends.
+pub(crate) fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::reading(path, cause))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Error::reading(path, "a text file may be 256 MiB at most"));
+    }
+    decode(&bytes).ok_or_else(|| Error::reading(path, "it is not a text file"))
+}
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    let utf16 = |word: fn([u8; 2]) -> u16| {
+        let (pairs, []) = bytes.as_chunks() else { return None };
+        char::decode_utf16(pairs.iter().map(|&pair| word(pair))).collect::<Result<String, _>>().ok()
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| bytes.iter().map(|&b| char::from(b)).collect()),
+    };
+    // DOS programs end a file with Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn encodings_and_line_ends_read_alike() {
+        let saved = "5 µm\r\n6\r";
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        let marked = format!("\u{feff}{saved}");
+        for bytes in [
+            marked.clone().into_bytes(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(saved, u16::to_le_bytes),
+            b"5 \xb5m\n6\n\x1a".to_vec(),
+        ] {
+            assert_eq!(decode(&bytes).as_deref(), Some("5 µm\n6\n"));
+        }
+        assert_eq!(decode(b"PK\x03\x04\0\0"), None);
+    }
+}

@@ -1,0 +1,85 @@
+//! Typed buffers.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+use wgpu::{BufferBindingType, BufferUsages};
+
+use super::Gpu;
+use crate::error::Result;
+use crate::formats::number::bytes;
+
+pub(crate) struct Buffer<T> {
+    pub(super) raw: wgpu::Buffer,
+    pub(super) len: usize,
+    kind: BufferBindingType,
+    element: PhantomData<T>,
+}
+
+/// A buffer of any type, as a kernel is given it.
+pub(crate) struct Binding<'a> {
+    pub(super) raw: &'a wgpu::Buffer,
+    pub(super) kind: BufferBindingType,
+}
+
+impl<T> Buffer<T> {
+    pub fn binding(&self) -> Binding<'_> {
+        Binding { raw: &self.raw, kind: self.kind }
+    }
+}
+
+impl Gpu {
+    /// Zeroed `var<storage, read_write>`. `label` completes "too little memory for ...".
+    pub fn storage<T: Pod>(&self, label: &str, len: usize) -> Result<Buffer<T>> {
+        self.buffer(label, len, BufferBindingType::Storage { read_only: false })
+    }
+
+    /// `var<storage, read>`.
+    pub fn table<T: Pod>(&self, label: &str, contents: &[T]) -> Result<Buffer<T>> {
+        let buffer = self.buffer(label, contents.len(), BufferBindingType::Storage { read_only: true })?;
+        self.write(&buffer, contents);
+        Ok(buffer)
+    }
+
+    /// `var<uniform>`.
+    pub fn uniform<T: Pod>(&self, label: &str, contents: &[T]) -> Result<Buffer<T>> {
+        let buffer = self.buffer(label, contents.len(), BufferBindingType::Uniform)?;
+        self.write(&buffer, contents);
+        Ok(buffer)
+    }
+
+    /// Takes effect before the whole of the next submission.
+    pub fn write<T: Pod>(&self, buffer: &Buffer<T>, contents: &[T]) {
+        self.queue.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(contents));
+    }
+
+    fn buffer<T: Pod>(&self, label: &str, len: usize, kind: BufferBindingType) -> Result<Buffer<T>> {
+        let limits = self.device.limits();
+        let (usage, limit) = match kind {
+            BufferBindingType::Uniform => (BufferUsages::UNIFORM, limits.max_uniform_buffer_binding_size),
+            BufferBindingType::Storage { .. } => (BufferUsages::STORAGE, limits.max_storage_buffer_binding_size),
+        };
+        // An empty binding is invalid.
+        let size = (len.max(1) as u64).saturating_mul(size_of::<T>() as u64);
+        let limit = limit.min(limits.max_buffer_size);
+        if size > limit {
+            let hint = if self.info.portable { " under --portable" } else { "" };
+            return Err(self.error(format!(
+                "too little memory for {label}: that takes {}, and one buffer holds {} at most{hint}",
+                bytes(size),
+                bytes(limit)
+            )));
+        }
+        let raw = self.allocate(label, size, usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;
+        Ok(Buffer { raw, len, kind, element: PhantomData })
+    }
+
+    pub(super) fn allocate(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        let buffer = self
+            .scoped(wgpu::ErrorFilter::OutOfMemory, || self.device.create_buffer(&descriptor))
+            .map_err(|_| self.error(format!("too little memory for {label}: {} are not free", bytes(size))))?;
+        self.check()?;
+        Ok(buffer)
+    }
+}

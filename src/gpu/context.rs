@@ -1,0 +1,75 @@
+//! An open GPU, and the faults that it reports.
+
+use std::sync::{Arc, OnceLock};
+
+use wgpu::Features;
+
+use super::DeviceInfo;
+use crate::error::{Error, Result};
+
+/// Used where the adapter has them. Every kernel also has a form that does without.
+const ACCELERATORS: Features =
+    Features::SHADER_INT64.union(Features::SHADER_INT64_ATOMIC_ALL_OPS).union(Features::TIMESTAMP_QUERY);
+
+pub(crate) struct Gpu {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) info: DeviceInfo,
+    /// The first fault; later ones follow from it.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub(super) fn open(adapter: &wgpu::Adapter, info: DeviceInfo) -> Result<Self> {
+        let mut descriptor = wgpu::DeviceDescriptor::default();
+        if !info.portable {
+            descriptor.required_features = adapter.features() & ACCELERATORS;
+            descriptor.required_limits = adapter.limits();
+        }
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| Error::run(format!("cannot open {}: {cause}", info.name)))?;
+
+        // Without these, wgpu panics.
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.get_or_init(|| match error {
+                wgpu::Error::OutOfMemory { .. } => "the device ran out of memory".into(),
+                other => other.to_string(),
+            });
+        }));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.get_or_init(|| {
+                format!("the device was lost: its driver reset it, or it was removed ({reason:?} {message})")
+            });
+        });
+        Ok(Self { device, queue, info, fault })
+    }
+
+    /// Whether the host's cores stand in for a GPU, as with lavapipe and WARP.
+    pub fn is_software(&self) -> bool {
+        self.info.kind == "software"
+    }
+
+    /// Whether shaders may multiply 64-bit integers and add them atomically.
+    pub fn has_int64(&self) -> bool {
+        self.device.features().contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
+    }
+
+    /// An error that names this device, and its first fault if it has reported one.
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        let cause = self.fault.get().cloned().unwrap_or_else(|| cause.to_string());
+        Error::run(format!("{}: {cause}", self.info.name))
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(self.error(fault)))
+    }
+
+    /// Runs `create`, and returns the error of kind `filter` that it caused, if any.
+    pub(super) fn scoped<T>(&self, filter: wgpu::ErrorFilter, create: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
+        let scope = self.device.push_error_scope(filter);
+        let created = create();
+        pollster::block_on(scope.pop()).map_or(Ok(created), Err)
+    }
+}

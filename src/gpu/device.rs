@@ -1,0 +1,126 @@
+//! Choosing what to compute on.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::Serialize;
+use wgpu::{Adapter, Backends, DeviceType};
+
+use super::Gpu;
+use crate::error::{Error, Result};
+
+const DRIVER_ADVICE: &str = "Install your GPU's Vulkan driver (on Debian and Ubuntu: libvulkan1, \
+    with mesa-vulkan-drivers or NVIDIA's driver)";
+
+/// A GPU, or the host's own cores. Open one and share it: some drivers crash when devices are
+/// made on several threads.
+#[derive(Clone)]
+pub struct Device {
+    gpu: Option<Arc<Gpu>>,
+    notice: Option<String>,
+}
+
+/// How a summary records a device.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct DeviceInfo {
+    pub name: String,
+    /// `gpu`, `software` or `cpu`.
+    pub kind: &'static str,
+    pub backend: String,
+    pub driver: String,
+    pub portable: bool,
+}
+
+impl Device {
+    /// Opens the device that `choice` names: an index from `wgphys devices`, part of a name,
+    /// `gpu`, `software` or `cpu`. A choice never falls back to another device. With none, this
+    /// is the best real GPU, else `cpu`.
+    ///
+    /// A `portable` device uses no optional GPU feature, and only WebGPU's default limits.
+    pub fn open(choice: Option<&str>, portable: bool) -> Result<Self> {
+        let adapter = match choice {
+            Some("cpu") => None,
+            Some(choice) => Some(&ADAPTERS[choose(choice, &adapters())?]),
+            None => ADAPTERS.iter().find(|adapter| describe(adapter, portable).kind == "gpu"),
+        };
+        let notice = (choice.is_none() && adapter.is_none())
+            .then(|| format!("no GPU was found, so this runs on `cpu`, far more slowly. {DRIVER_ADVICE}."));
+        let gpu = adapter.map(|adapter| Gpu::open(adapter, describe(adapter, portable))).transpose()?;
+        Ok(Self { gpu: gpu.map(Arc::new), notice })
+    }
+
+    /// The device's name, as its driver gives it.
+    pub fn name(&self) -> String {
+        self.info().name
+    }
+
+    /// What the user should know about a choice that was made for them.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    pub(crate) fn gpu(&self) -> Option<&Arc<Gpu>> {
+        self.gpu.as_ref()
+    }
+
+    pub(crate) fn info(&self) -> DeviceInfo {
+        self.gpu.as_ref().map_or_else(DeviceInfo::cpu, |gpu| gpu.info.clone())
+    }
+}
+
+impl DeviceInfo {
+    pub fn cpu() -> Self {
+        let driver = format!("{} threads, f64", rayon::current_num_threads());
+        Self { name: "cpu".into(), kind: "cpu", backend: "Rust".into(), driver, portable: false }
+    }
+}
+
+/// Best first, and from one back end only, since a card appears once in each.
+static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty().with_env();
+    descriptor.backends = Backends::from_env().unwrap_or(Backends::PRIMARY);
+    let mut adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(Backends::PRIMARY));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    });
+    let backend = adapters.first().map(|best| best.get_info().backend);
+    adapters.retain(|adapter| Some(adapter.get_info().backend) == backend);
+    adapters
+});
+
+/// The adapters, in the order of their indices.
+pub(crate) fn adapters() -> Vec<DeviceInfo> {
+    ADAPTERS.iter().map(|adapter| describe(adapter, false)).collect()
+}
+
+fn describe(adapter: &Adapter, portable: bool) -> DeviceInfo {
+    let info = adapter.get_info();
+    DeviceInfo {
+        name: info.name,
+        kind: if info.device_type == DeviceType::Cpu { "software" } else { "gpu" },
+        backend: format!("{:?}", info.backend),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+        portable,
+    }
+}
+
+pub(super) fn choose(choice: &str, adapters: &[DeviceInfo]) -> Result<usize> {
+    let mut indices = 0..adapters.len();
+    let matches: Vec<usize> = match (choice, choice.parse::<usize>()) {
+        ("gpu" | "software", _) => indices.find(|&i| adapters[i].kind == choice).into_iter().collect(),
+        // A longer number is part of a name: 4090.
+        (_, Ok(index)) if choice.len() <= 2 => indices.filter(|&i| i == index).collect(),
+        _ => indices.filter(|&i| adapters[i].name.to_lowercase().contains(&choice.to_lowercase())).collect(),
+    };
+    let listed: String = adapters.iter().enumerate().map(|(i, adapter)| format!("{i} ({}), ", adapter.name)).collect();
+    let cause = match matches[..] {
+        [index] => return Ok(index),
+        [] if choice == "gpu" || adapters.is_empty() => format!("there is no such device. {DRIVER_ADVICE}"),
+        [] => "there is no such device".into(),
+        _ => "several devices match; give an index".into(),
+    };
+    Err(Error::input(format!("--device {choice}: {cause}. Found: {listed}cpu")))
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    wgphys::cli::main(std::env::args_os())
+}

@@ -1,0 +1,111 @@
+//! Which files a run writes.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::folder::{CHECKED, Draft, SUMMARY};
+use super::plot::Plot;
+use super::summary::stamped;
+use super::{Figure, Folder, Quantity, Summary, charts, report, tables};
+use crate::error::Result;
+use crate::formats::{npy, vtk};
+use crate::scene::units::{LENGTH, Units};
+
+/// A larger array is written as `.npy` only.
+const MAX_CSV_ROWS: usize = 100_000;
+
+/// A name for the files of each result that is safe, and distinct, on every file system.
+fn stems(results: &[Quantity]) -> Vec<String> {
+    let mut stems: Vec<String> = Vec::new();
+    for result in results {
+        let safe = |c: char| if c.is_alphanumeric() || ".-_".contains(c) { c } else { '_' };
+        let plain: String = result.name.chars().map(safe).collect();
+        let mut stem = plain[..plain.floor_char_boundary(150)].replace(".sigma", "._sigma");
+        while !result.axes.is_empty() && stems.iter().any(|taken| taken.to_lowercase() == stem.to_lowercase()) {
+            stem.push('_');
+        }
+        stems.push(stem);
+    }
+    stems
+}
+
+impl Folder {
+    /// Claims `path` for a run that will have these `results`.
+    pub fn for_results(path: &Path, overwrite: bool, results: &[Quantity]) -> Result<Self> {
+        let arrays = stems(results).into_iter().zip(results).filter(|(_, result)| !result.axes.is_empty());
+        let fixed = ["report", "results", "checkpoint"].map(String::from);
+        Self::claim(path, overwrite, &arrays.map(|array| array.0).chain(fixed).collect::<Vec<_>>())
+    }
+}
+
+/// Writes a whole run, with pictures of its set-up, and returns the contents of `summary.json`.
+pub(crate) fn write_run(folder: &Folder, summary: &Summary, setup: &[Figure]) -> Result<Value> {
+    let mut draft = folder.draft()?;
+    let stems = stems(&summary.results);
+    let stem_of =
+        |result: &Quantity| stems[summary.results.iter().position(|own| own.name == result.name).unwrap_or(0)].clone();
+
+    draft.write("results.csv", |out| tables::write_numbers(out, summary.numbers()))?;
+    let mut figures = Vec::new();
+    for result in summary.arrays() {
+        write_array(&mut draft, &stem_of(result), result)?;
+        figures.extend(charts::of(result, &stem_of(result), &summary.units));
+    }
+    let (setup, plots) =
+        (write_plots(&mut draft, setup, &summary.units)?, write_plots(&mut draft, &figures, &summary.units)?);
+    if let Some(checkpoint) = &summary.checkpoint {
+        draft.write("checkpoint", |out| out.write_all(checkpoint))?;
+    }
+    let page = report::page(summary, &setup, &plots, &draft.names);
+    draft.write("report.html", |out| out.write_all(page.as_bytes()))?;
+    finish(draft, summary.to_json(|result| (result.axes.len() > 1).then(|| stem_of(result))))
+}
+
+/// Writes the pictures of a scene that was checked but not run, with the `findings` as their summary.
+pub(crate) fn write_check(folder: &Folder, mut findings: Value, figures: &[Figure], units: &Units) -> Result<Value> {
+    let mut draft = folder.draft()?;
+    write_plots(&mut draft, figures, units)?;
+    findings["status"] = CHECKED.into();
+    finish(draft, stamped(findings))
+}
+
+/// The summary lists the files, so that a later run knows which it may replace.
+fn finish(mut draft: Draft, mut summary: Value) -> Result<Value> {
+    summary["files"] = json!([&draft.names[..], &[SUMMARY.into()]].concat());
+    draft.write(SUMMARY, |out| writeln!(out, "{summary:#}"))?;
+    draft.publish()?;
+    Ok(summary)
+}
+
+fn write_array(draft: &mut Draft, stem: &str, result: &Quantity) -> Result<()> {
+    if result.values.len() <= MAX_CSV_ROWS {
+        draft.write(&format!("{stem}.csv"), |out| tables::write_array(out, result))?;
+    }
+    let mut fields = vec![(result.name.clone(), result.values())];
+    fields.extend(result.sigmas().map(|sigmas| (format!("{}.sigma", result.name), sigmas)));
+    for ((_, values), ending) in fields.iter().zip(["npy", "sigma.npy"]) {
+        draft.write(&format!("{stem}.{ending}"), |out| npy::write(out, &result.shape(), values))?;
+    }
+    let edges: Option<Vec<&[f64]>> = result.axes.iter().map(|axis| axis.edges_in(LENGTH.unit)).collect();
+    if let Some(edges) = edges.filter(|edges| (2..=3).contains(&edges.len())) {
+        // Each axis keeps its direction; r takes that of x.
+        let mut placed: [&[f64]; 3] = [&[0.0]; 3];
+        for (axis, edges) in result.axes.iter().zip(edges) {
+            placed[["y", "z"].iter().position(|name| *name == axis.name).map_or(0, |i| i + 1)] = edges;
+        }
+        draft.write(&format!("{stem}.vtr"), |out| vtk::write_rectilinear(out, placed, &fields))?;
+    }
+    Ok(())
+}
+
+fn write_plots(draft: &mut Draft, figures: &[Figure], units: &Units) -> Result<Vec<Plot>> {
+    let plots: Vec<Plot> = figures.iter().map(|figure| Plot::new(figure, units)).collect();
+    let images: Vec<_> = plots.par_iter().map(Plot::to_png).collect();
+    for (plot, png) in plots.iter().zip(images) {
+        draft.write(&format!("{}.svg", plot.name), |out| out.write_all(plot.svg.as_bytes()))?;
+        draft.write(&format!("{}.png", plot.name), |out| out.write_all(&png?))?;
+    }
+    Ok(plots)
+}

@@ -1,0 +1,24 @@
+//! What a run leaves behind: summary, tables, fields, plots and report. It knows no solver.
+
+mod charts;
+mod figure;
+mod files;
+mod findings;
+mod folder;
+mod plot;
+mod quantity;
+mod report;
+mod selection;
+mod stored;
+mod summary;
+mod tables;
+
+pub(crate) use figure::{Content, Figure, Label, Section};
+pub(crate) use files::{write_check, write_run};
+pub use findings::{Check, Warning};
+pub(crate) use folder::Folder;
+pub use quantity::Quantity;
+pub(crate) use quantity::{Axis, Coordinates};
+pub(crate) use selection::Selection;
+pub(crate) use stored::read_results;
+pub use summary::{Status, Summary};

@@ -1,0 +1,82 @@
+//! Linear and logarithmic scales, and their ticks.
+
+use crate::formats::number::significant;
+
+/// Values are drawn logarithmically when the typical one is this far below the largest.
+const LOG_CONTRAST: f64 = 25.0;
+const MAX_DECADES: i32 = 6;
+
+pub(super) struct Scale {
+    pub label: String,
+    /// The size of the unit in the label.
+    factor: f64,
+    low: f64,
+    high: f64,
+    log: bool,
+}
+
+impl Scale {
+    pub fn linear(low: f64, high: f64, (label, factor): (String, f64)) -> Self {
+        Self { label, factor, low, high, log: false }
+    }
+
+    /// Logarithmic if the bins are.
+    pub fn over_edges(edges: &[f64], label: (String, f64)) -> Self {
+        let (low, middle, high) = (edges[0], edges[edges.len() / 2], edges[edges.len() - 1]);
+        Self { log: low > 0.0 && high > 50.0 * low && middle < 0.15 * high, ..Self::linear(low, high, label) }
+    }
+
+    /// From zero, or logarithmic if the values differ widely. `headroom` of 1 leaves none.
+    pub fn over_values(values: &[f64], label: (String, f64), headroom: f64) -> Self {
+        let mut positive: Vec<f64> = values.iter().copied().filter(|value| value.is_normal() && *value > 0.0).collect();
+        positive.sort_by(f64::total_cmp);
+        let Some(&largest) = positive.last() else { return Self::linear(0.0, label.1, label) };
+        if largest < LOG_CONTRAST * positive[positive.len() / 3] {
+            return Self::linear(0.0, largest * headroom, label);
+        }
+        let low = positive[positive.len() / 200].max(largest / 10f64.powi(MAX_DECADES));
+        let margin = (largest / low).powf(headroom - 1.0);
+        Self { log: true, ..Self::linear(low / margin, largest * margin, label) }
+    }
+
+    pub fn span(&self) -> f64 {
+        self.high - self.low
+    }
+
+    /// Where `value` lies, from 0 at the low end to 1 at the high. What has no place is below.
+    pub fn share(&self, value: f64) -> f64 {
+        let share = if self.log {
+            (value / self.low).ln() / (self.high / self.low).ln()
+        } else {
+            (value - self.low) / self.span()
+        };
+        if share.is_finite() { share } else { -0.1 }
+    }
+
+    pub fn value(&self, share: f64) -> f64 {
+        if self.log { self.low * (self.high / self.low).powf(share) } else { self.low + share * self.span() }
+    }
+
+    /// About `wanted` round values, as shares with their labels.
+    pub fn ticks(&self, wanted: f64) -> Vec<(f64, String)> {
+        let (low, high) = (self.low / self.factor, self.high / self.factor);
+        let values: Vec<f64> = if self.log {
+            let mantissas: &[f64] = if 3.0 * (high / low).log10() < wanted { &[1.0, 2.0, 5.0] } else { &[1.0] };
+            let decades = low.log10().floor() as i32..=high.log10().floor() as i32;
+            decades.flat_map(|decade| mantissas.iter().map(move |mantissa| mantissa * 10f64.powi(decade))).collect()
+        } else {
+            let rough = (high - low) / wanted;
+            let decade = 10f64.powf(rough.log10().floor());
+            let step = decade * [1.0, 2.0, 5.0].into_iter().find(|mantissa| mantissa * decade >= rough).unwrap_or(10.0);
+            (0..=wanted as i32 + 1).map(|i| ((low / step).floor() + f64::from(i)) * step).collect()
+        };
+        // All with an exponent, or none.
+        let needs_exponent = values.iter().any(|value| significant(*value, 9).contains('e'));
+        let label = |value: f64| match significant(value, 9) {
+            plain if needs_exponent && value != 0.0 => format!("{:e}", plain.parse().unwrap_or(value)),
+            plain => plain,
+        };
+        let ticks = values.iter().map(|&value| (self.share(value * self.factor), label(value).replace('-', "−")));
+        ticks.filter(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.0)).collect()
+    }
+}

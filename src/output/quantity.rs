@@ -1,0 +1,138 @@
+//! Results as plain data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::formats::number::significant;
+use crate::scene::units::Units;
+
+/// One named result: a number or an array, with its unit and standard error.
+///
+/// Values are in SI, with keV for particle energies. What is undefined is NaN.
+#[derive(Clone, Debug)]
+pub struct Quantity {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) unit: String,
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) values: Vec<f64>,
+    pub(crate) sigmas: Option<Vec<f64>>,
+    /// Whether people want to see it; if not, it is in the summary alone.
+    pub(crate) shown: bool,
+}
+
+/// One index of an array.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Axis {
+    pub name: String,
+    #[serde(flatten)]
+    pub coordinates: Coordinates,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Coordinates {
+    Bins {
+        unit: String,
+        edges: Vec<f64>,
+        /// Whether a value is a sum over its bin, which grows with the bin, rather than a mean.
+        summed: bool,
+    },
+    Labels {
+        labels: Vec<String>,
+    },
+}
+
+impl Axis {
+    pub fn len(&self) -> usize {
+        match &self.coordinates {
+            Coordinates::Bins { edges, .. } => edges.len().saturating_sub(1),
+            Coordinates::Labels { labels } => labels.len(),
+        }
+    }
+
+    /// A bin in the scene's units, `0 to 1.27 cm`, or its label.
+    pub fn describe(&self, bin: usize, units: &Units) -> String {
+        match &self.coordinates {
+            Coordinates::Labels { labels } => labels[bin].clone(),
+            Coordinates::Bins { unit, edges, .. } => {
+                let unit = units.shown(unit);
+                let [low, high] = [bin, bin + 1].map(|edge| significant(edges[edge] / unit.factor, 7));
+                format!("{low} to {high} {}", unit.label)
+            }
+        }
+    }
+
+    /// The edges, if these are bins in `wanted` units.
+    pub fn edges_in(&self, wanted: &str) -> Option<&[f64]> {
+        match &self.coordinates {
+            Coordinates::Bins { unit, edges, .. } if unit == wanted => Some(edges),
+            _ => None,
+        }
+    }
+}
+
+impl Quantity {
+    /// Its name in a summary, such as `absorbed_energy.crystal`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its unit, as a scene would spell it; `1` for a pure number.
+    pub fn unit(&self) -> &str {
+        &self.unit
+    }
+
+    /// The length of each axis; empty for a single number.
+    pub fn shape(&self) -> Vec<usize> {
+        self.axes.iter().map(Axis::len).collect()
+    }
+
+    /// The edges of the bins along the axis called `axis`, if it has bins.
+    pub fn edges(&self, axis: &str) -> Option<&[f64]> {
+        match &self.axes.iter().find(|candidate| candidate.name == axis)?.coordinates {
+            Coordinates::Bins { edges, .. } => Some(edges),
+            Coordinates::Labels { .. } => None,
+        }
+    }
+
+    /// The values, with the last axis varying fastest.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// The standard error of each value, for a statistical result.
+    pub fn sigmas(&self) -> Option<&[f64]> {
+        self.sigmas.as_deref()
+    }
+
+    /// A single number with no statistical error.
+    pub(crate) fn exact(name: impl Into<String>, description: impl Into<String>, unit: &str, value: f64) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            unit: unit.into(),
+            axes: Vec::new(),
+            values: vec![value],
+            sigmas: None,
+            shown: true,
+        }
+    }
+
+    pub(crate) fn with_sigma(self, sigma: f64) -> Self {
+        Self { sigmas: Some(vec![sigma]), ..self }
+    }
+
+    pub(crate) fn sigma(&self, index: usize) -> Option<f64> {
+        self.sigmas.as_ref().map(|sigmas| sigmas[index])
+    }
+
+    /// How far apart in `values` neighbours along `axis` are.
+    pub(crate) fn stride(&self, axis: usize) -> usize {
+        self.axes[axis + 1..].iter().map(Axis::len).product()
+    }
+
+    /// The bin along `axis` of the value at `index`.
+    pub(crate) fn bin(&self, index: usize, axis: usize) -> usize {
+        index / self.stride(axis) % self.axes[axis].len()
+    }
+}

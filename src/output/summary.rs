@@ -1,0 +1,165 @@
+//! All that a run found, and its form as `summary.json`.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Check, Quantity, Warning};
+use crate::formats::number::{rounded, with_error};
+use crate::scene::units::{NONE, Units};
+
+/// The version of the files that we write.
+pub(super) const FORMAT: u64 = 1;
+
+/// The entries of `object`, after the format and the program that wrote them.
+pub(super) fn stamped(object: Value) -> Value {
+    let stamp =
+        [("format", json!(FORMAT)), ("program", json!({ "name": "wgphys", "version": env!("CARGO_PKG_VERSION") }))];
+    let entries = if let Value::Object(entries) = object { entries } else { Default::default() };
+    stamp.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(entries).collect()
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It reached its end, and its conservation laws hold.
+    Complete,
+    /// It was stopped early. Its results are those so far.
+    Partial,
+    /// A conservation law does not hold. Its results must not be used.
+    Failed,
+}
+
+/// The results of a run, with all that is needed to judge and repeat it.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub(crate) name: String,
+    pub(crate) solver: &'static str,
+    pub(crate) status: Status,
+    /// As understood.
+    pub(crate) scene: Value,
+    /// For people; the results themselves are in SI.
+    pub(crate) units: Units,
+    pub(crate) device: Value,
+    pub(crate) seed: Option<u64>,
+    /// Seconds per stage.
+    pub(crate) times: Vec<(String, f64)>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) results: Vec<Quantity>,
+    pub(crate) checkpoint: Option<Vec<u8>>,
+}
+
+impl Summary {
+    /// How the run ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Whether the run is complete and has passed all its checks, the scene's `expect` included.
+    pub fn passed(&self) -> bool {
+        self.status == Status::Complete && self.checks.iter().all(Check::passed)
+    }
+
+    /// The result called `name`.
+    pub fn result(&self, name: &str) -> Option<&Quantity> {
+        self.results.iter().find(|result| result.name == name)
+    }
+
+    /// Every result.
+    pub fn results(&self) -> &[Quantity] {
+        &self.results
+    }
+
+    /// The conservation laws, then the scene's expectations.
+    pub fn checks(&self) -> &[Check] {
+        &self.checks
+    }
+
+    /// What may make the results mislead.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// For a partial run, the state from which [`crate::Scene::resume`] goes on, on any device.
+    pub fn checkpoint(&self) -> Option<&[u8]> {
+        self.checkpoint.as_deref()
+    }
+
+    /// A complete summary with nothing in it yet.
+    pub(crate) fn new(name: &str, solver: &'static str, device: impl Serialize) -> Self {
+        Self {
+            name: name.into(),
+            solver,
+            status: Status::Complete,
+            scene: Value::Null,
+            units: Units::default(),
+            device: json!(device),
+            seed: None,
+            times: Vec::new(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            checks: Vec::new(),
+            results: Vec::new(),
+            checkpoint: None,
+        }
+    }
+
+    /// The single numbers that people want to see.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = &Quantity> {
+        self.results.iter().filter(|result| result.shown && result.axes.is_empty())
+    }
+
+    /// The arrays that people want to see.
+    pub(crate) fn arrays(&self) -> impl Iterator<Item = &Quantity> {
+        self.results.iter().filter(|result| result.shown && !result.axes.is_empty())
+    }
+
+    /// `file_of` gives the stem of the `.npy` files that hold a result, if any do.
+    pub(crate) fn to_json(&self, file_of: impl Fn(&Quantity) -> Option<String>) -> Value {
+        let result = |result: &Quantity| {
+            let numbers = |values: &[f64]| if result.axes.is_empty() { json!(values[0]) } else { json!(values) };
+            let mut entry = match file_of(result) {
+                Some(stem) => json!({
+                    "file": format!("{stem}.npy"),
+                    "sigma_file": result.sigmas().map(|_| format!("{stem}.sigma.npy")),
+                }),
+                None => json!({ "value": numbers(&result.values), "sigma": result.sigmas().map(numbers) }),
+            };
+            entry["unit"] = json!(result.unit);
+            entry["axes"] = json!(result.axes);
+            entry["description"] = json!(result.description);
+            (result.name.clone(), entry)
+        };
+        stamped(json!({
+            "name": self.name,
+            "solver": self.solver,
+            "status": self.status,
+            "device": self.device,
+            "seed": self.seed,
+            "time": Value::from_iter(self.times.iter().cloned()),
+            "notes": self.notes,
+            "warnings": self.warnings,
+            "checks": self.checks,
+            "results": Value::from_iter(self.results.iter().map(result)),
+            "scene": self.scene,
+        }))
+    }
+}
+
+impl Units {
+    /// A value that is stored in `unit`, in the scene's own unit: `300.40 ± 0.17 keV`.
+    pub(crate) fn show(&self, value: f64, sigma: Option<f64>, unit: &str) -> String {
+        let shown = self.shown(unit);
+        let number = with_error(value / shown.factor, sigma.map(|sigma| sigma / shown.factor));
+        if unit == NONE || value.is_nan() { number } else { format!("{number} {}", shown.label) }
+    }
+
+    /// The same for a margin, to two digits.
+    pub(crate) fn show_roughly(&self, value: f64, unit: &str) -> String {
+        let factor = self.shown(unit).factor;
+        self.show(rounded(value / factor, 2) * factor, None, unit)
+    }
+}

@@ -1,0 +1,53 @@
+//! Results as CSV, in the units of the summary.
+
+use std::io::{self, Write};
+
+use super::{Coordinates, Quantity};
+
+/// Users' text, which a spreadsheet must not take for a formula.
+fn text(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
+}
+
+/// Empty where undefined.
+fn number(value: Option<f64>) -> String {
+    value.filter(|value| value.is_finite()).map(|value| format!("{value:?}")).unwrap_or_default()
+}
+
+/// A row for each single number.
+pub(super) fn write_numbers<'a>(out: &mut dyn Write, results: impl Iterator<Item = &'a Quantity>) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["result", "value", "sigma", "unit"])?;
+    for result in results {
+        table.write_record([
+            text(&result.name),
+            number(Some(result.values[0])),
+            number(result.sigma(0)),
+            result.unit.clone(),
+        ])?;
+    }
+    table.flush()
+}
+
+/// A row for each value, after its coordinates.
+pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    let header = result.axes.iter().flat_map(|axis| match &axis.coordinates {
+        Coordinates::Bins { unit, .. } => {
+            vec![format!("{}_low [{unit}]", axis.name), format!("{}_high [{unit}]", axis.name)]
+        }
+        Coordinates::Labels { .. } => vec![axis.name.clone()],
+    });
+    table.write_record(header.chain(["value", "sigma"].map(|column| format!("{column} [{}]", result.unit))))?;
+    for (index, &value) in result.values.iter().enumerate() {
+        let place = result.axes.iter().enumerate().flat_map(|(position, axis)| {
+            let bin = result.bin(index, position);
+            match &axis.coordinates {
+                Coordinates::Bins { edges, .. } => vec![number(Some(edges[bin])), number(Some(edges[bin + 1]))],
+                Coordinates::Labels { labels } => vec![text(&labels[bin])],
+            }
+        });
+        table.write_record(place.chain([number(Some(value)), number(result.sigma(index))]))?;
+    }
+    table.flush()
+}

@@ -1,0 +1,73 @@
+//! From a file to a scene that is ready to run.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde_json::Value;
+
+use super::expect::Expectation;
+use crate::error::Result;
+use crate::formats::text;
+use crate::output::Warning;
+use crate::scene::units::Units;
+use crate::scene::{Document, Field};
+use crate::solvers::{Plan, Problem, SOLVERS};
+
+const VERSION: u64 = 1;
+/// The keys that every scene may have.
+const KEYS: [&str; 4] = ["version", "solver", "units", "expect"];
+
+/// A problem that has been read and checked.
+pub struct Scene {
+    pub(crate) name: String,
+    pub(crate) solver: &'static str,
+    pub(crate) problem: Box<dyn Problem>,
+    pub(crate) plan: Plan,
+    pub(crate) units: Units,
+    /// In SI, with its defaults.
+    pub(crate) understood: Value,
+    pub(super) expectations: Vec<Expectation>,
+    pub(super) load_seconds: f64,
+}
+
+impl Scene {
+    /// Reads a scene file. Each of `settings` is a `PATH=VALUE`, as `--set` takes it.
+    pub fn load(path: impl AsRef<Path>, settings: &[&str]) -> Result<Self> {
+        Self::parse(&text::read(path.as_ref())?, path, settings)
+    }
+
+    /// Reads a scene from `text`, as if that were the file at `path`.
+    pub fn parse(text: &str, path: impl AsRef<Path>, settings: &[&str]) -> Result<Self> {
+        let (start, path) = (Instant::now(), path.as_ref());
+        let document = Document::parse(text, path, settings)?;
+        let root = document.root();
+        let version = root.require("version")?;
+        if version.count(0..=u32::MAX.into())? != VERSION {
+            return Err(version.error(format!("this release reads scenes of version {VERSION}")));
+        }
+        let solver =
+            &SOLVERS[root.require("solver")?.position("solver", &SOLVERS.each_ref().map(|solver| solver.name))?];
+        root.keys(&[&KEYS, solver.keys].concat())?;
+        let problem = (solver.read)(&root)?;
+        let plan = problem.plan();
+        let expected = root.optional("expect", Field::items)?.unwrap_or_default();
+        let expectations =
+            expected.iter().map(|field| Expectation::read(field, &plan.results)).collect::<Result<_>>()?;
+        let (units, understood) = document.finish();
+        Ok(Self {
+            name: path.file_stem().map_or("scene".into(), |stem| stem.to_string_lossy().into()),
+            solver: solver.name,
+            problem,
+            plan,
+            units,
+            understood,
+            expectations,
+            load_seconds: start.elapsed().as_secs_f64(),
+        })
+    }
+
+    /// Where the scene leaves the range of its model. A run's summary repeats these.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.plan.warnings
+    }
+}

@@ -1,0 +1,64 @@
+//! Reading scenes: JSON with comments, units, `--set`, and errors that name their place.
+
+mod bins;
+mod field;
+mod overrides;
+mod suggest;
+mod tree;
+pub(crate) mod units;
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+pub(crate) use field::{Field, Place};
+pub(crate) use suggest::{nearest, unknown};
+
+use crate::error::Result;
+use tree::Node;
+use units::Units;
+
+/// A parsed scene that no solver has looked at yet.
+pub(crate) struct Document {
+    root: Node,
+    /// How messages name the file.
+    label: String,
+    /// What the scene's paths are relative to.
+    folder: PathBuf,
+    units: Units,
+    /// The scene, rewritten in SI and with its defaults as its fields are read.
+    understood: RefCell<Value>,
+}
+
+impl Document {
+    /// Parses `text`, found at `path`, and applies `PATH=VALUE` settings to it.
+    pub fn parse(text: &str, path: &Path, settings: &[&str]) -> Result<Self> {
+        let label = path.display().to_string();
+        let mut root = Node::parse(text, &label)?;
+        for setting in settings {
+            overrides::apply(&mut root, setting)?;
+        }
+        let mut document = Self {
+            understood: RefCell::new(root.to_json()),
+            root,
+            label,
+            folder: path.parent().map(Path::to_owned).unwrap_or_default(),
+            units: Units::default(),
+        };
+        document.root().entries()?;
+        if let Some(units) = document.root().get("units") {
+            document.units = Units::read(&units)?;
+        }
+        Ok(document)
+    }
+
+    pub fn root(&self) -> Field<'_> {
+        Field::root(self)
+    }
+
+    /// The scene's choice of units, and the scene as understood.
+    pub fn finish(self) -> (Units, Value) {
+        (self.units, self.understood.into_inner())
+    }
+}

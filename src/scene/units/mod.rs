@@ -1,0 +1,136 @@
+//! Dimensions, and the units that a scene chooses for them.
+
+mod parse;
+
+use super::{Field, unknown};
+use crate::error::Result;
+use parse::Unit;
+
+/// The unit of a pure number.
+pub(crate) const NONE: &str = "1";
+
+/// A kind of quantity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Dimension<'a> {
+    /// Its key in a scene's `units`; empty if it has none.
+    pub name: &'a str,
+    /// What it is stored in: SI, but keV for particle energies.
+    pub unit: &'a str,
+    /// A familiar unit, for messages.
+    pub example: &'a str,
+}
+
+const fn named(name: &'static str, unit: &'static str, example: &'static str) -> Dimension<'static> {
+    Dimension { name, unit, example }
+}
+
+pub(crate) const LENGTH: Dimension = named("length", "m", "cm");
+pub(crate) const AREA: Dimension = named("area", "m2", "cm2");
+pub(crate) const MASS: Dimension = named("mass", "kg", "g");
+pub(crate) const TIME: Dimension = named("time", "s", "s");
+pub(crate) const ENERGY: Dimension = named("energy", "keV", "keV");
+pub(crate) const DENSITY: Dimension = named("density", "kg/m3", "g/cm3");
+pub(crate) const ACTIVITY: Dimension = named("activity", "Bq", "MBq");
+pub(crate) const FLUENCE: Dimension = named("fluence", "1/m2", "1/cm2");
+pub(crate) const FLUENCE_RATE: Dimension = named("fluence_rate", "1/m2/s", "1/cm2/s");
+pub(crate) const DOSE: Dimension = named("dose", "Gy", "mGy");
+pub(crate) const DOSE_RATE: Dimension = named("dose_rate", "Gy/s", "uGy/h");
+pub(crate) const ANGLE: Dimension = named("", "rad", "deg");
+
+const NAMED: [Dimension; 11] =
+    [LENGTH, AREA, MASS, TIME, ENERGY, DENSITY, ACTIVITY, FLUENCE, FLUENCE_RATE, DOSE, DOSE_RATE];
+
+impl<'a> Dimension<'a> {
+    /// The dimension of a result that is stored in `unit`.
+    pub fn of(unit: &'a str) -> Self {
+        NAMED.into_iter().find(|dimension| dimension.unit == unit).unwrap_or(Self { name: "", unit, example: unit })
+    }
+}
+
+/// A unit as the user spelt it.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub label: String,
+    /// Its size in the unit that its dimension is stored in.
+    pub factor: f64,
+}
+
+impl Choice {
+    fn stored(unit: &str) -> Self {
+        Self { label: unit.into(), factor: 1.0 }
+    }
+}
+
+/// What bare numbers mean in a scene.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Units {
+    si: bool,
+    choices: Vec<(&'static str, Choice)>,
+}
+
+impl Units {
+    pub(super) fn read(field: &Field) -> Result<Self> {
+        let is_si = |field: &Field| field.choice("system of units", &[("SI", true)]);
+        if field.as_text().is_some() {
+            return Ok(Self { si: is_si(field)?, choices: Vec::new() });
+        }
+        let mut units = Self::default();
+        for (key, entry) in field.entries()? {
+            if key == "base" {
+                units.si = is_si(&entry)?;
+            } else if let Some(dimension) = NAMED.iter().find(|dimension| dimension.name == key) {
+                let label = entry.text()?;
+                let factor = factor(label, *dimension).map_err(|cause| entry.error(cause))?;
+                units.choices.push((dimension.name, Choice { label: label.trim().into(), factor }));
+            } else if key == "angle" {
+                return Err(entry.error("every angle carries its own unit, such as \"30 deg\""));
+            } else {
+                let keys: Vec<&str> = NAMED.iter().map(|dimension| dimension.name).chain(["base"]).collect();
+                return Err(entry.error(unknown("dimension", key, &keys)));
+            }
+        }
+        Ok(units)
+    }
+
+    /// The unit of a bare number, if the scene has given one.
+    pub(super) fn of(&self, dimension: Dimension) -> Option<Choice> {
+        let chosen = self.choices.iter().find(|(name, _)| *name == dimension.name);
+        let implied = dimension.unit == NONE || self.si && !dimension.unit.contains("keV") && dimension != ANGLE;
+        chosen.map(|(_, choice)| choice.clone()).or(implied.then(|| Choice::stored(dimension.unit)))
+    }
+
+    /// The unit in which people are shown a result that is stored in `unit`.
+    pub fn shown(&self, unit: &str) -> Choice {
+        self.of(Dimension::of(unit)).unwrap_or_else(|| Choice::stored(unit))
+    }
+}
+
+/// The size of `unit` in the unit that `dimension` is stored in.
+pub(crate) fn factor(unit: &str, dimension: Dimension) -> Result<f64, String> {
+    let (given, stored) = (Unit::parse(unit)?, Unit::parse(dimension.unit)?);
+    if given.exponents != stored.exponents {
+        return Err(format!("{:?} has the wrong dimension; expected a unit like {}", unit.trim(), dimension.example));
+    }
+    Ok(given.size / stored.size)
+}
+
+/// `"662 keV"` or `"5mm"` in the unit that `dimension` is stored in.
+pub(super) fn convert(text: &str, dimension: Dimension) -> Result<f64, String> {
+    let text = text.trim().replace('−', "-");
+    let numeric = text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).unwrap_or(text.len());
+    // The longest prefix that is a number: the e of "5eV" belongs to the unit.
+    let split = (1..=numeric.min(64)).rev().find_map(|end| Some((text[..end].parse::<f64>().ok()?, &text[end..])));
+    match split {
+        None => Err(format!("{text:?} does not start with a number")),
+        Some((_, unit)) if unit.starts_with(',') => Err(format!("write {text:?} with a decimal point, and no commas")),
+        Some((number, "")) if dimension.unit == NONE => Ok(number),
+        Some((_, "")) => Err(format!("{text:?} has no unit; write \"{text} {}\" or the like", dimension.example)),
+        Some((number, unit)) => Ok(number * factor(unit, dimension)?),
+    }
+}
+
+/// The message for a bare `number` that the scene gives no unit for.
+pub(super) fn missing(number: &str, Dimension { name, example, .. }: Dimension) -> String {
+    let advice = format!("{number} has no unit; write \"{number} {example}\" or the like");
+    if name.is_empty() { advice } else { format!("{advice}, or add \"{name}\": \"{example}\" to \"units\"") }
+}

@@ -1,0 +1,171 @@
+//! Unit expressions, typed (`W/m/K`, `g/cm3`, `m^-2`) or typeset (`W/(m·K)`, `µm`, `cm⁻²`).
+
+use std::f64::consts::PI;
+use std::iter::Peekable;
+use std::str::Chars;
+
+use crate::scene::nearest;
+
+/// Powers of metre, kilogram, second, kelvin and radian.
+type Exponents = [i32; 5];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unit {
+    /// In SI.
+    pub size: f64,
+    pub exponents: Exponents,
+}
+
+const ONE: Unit = Unit { size: 1.0, exponents: [0; 5] };
+const MAX_LENGTH: usize = 64;
+
+/// Symbols that take a prefix.
+const METRIC: [(&str, f64, Exponents); 14] = [
+    ("m", 1.0, [1, 0, 0, 0, 0]),
+    ("g", 1e-3, [0, 1, 0, 0, 0]),
+    ("s", 1.0, [0, 0, 1, 0, 0]),
+    ("K", 1.0, [0, 0, 0, 1, 0]),
+    ("rad", 1.0, [0, 0, 0, 0, 1]),
+    ("L", 1e-3, [3, 0, 0, 0, 0]),
+    ("Hz", 1.0, [0, 0, -1, 0, 0]),
+    ("Bq", 1.0, [0, 0, -1, 0, 0]),
+    ("Ci", 3.7e10, [0, 0, -1, 0, 0]),
+    ("Pa", 1.0, [-1, 1, -2, 0, 0]),
+    ("J", 1.0, [2, 1, -2, 0, 0]),
+    ("eV", 1.602_176_634e-19, [2, 1, -2, 0, 0]),
+    ("W", 1.0, [2, 1, -3, 0, 0]),
+    ("Gy", 1.0, [2, 0, -2, 0, 0]),
+];
+
+const PLAIN: [(&str, f64, Exponents); 10] = [
+    ("in", 0.0254, [1, 0, 0, 0, 0]),
+    ("inch", 0.0254, [1, 0, 0, 0, 0]),
+    ("cc", 1e-6, [3, 0, 0, 0, 0]),
+    ("min", 60.0, [0, 0, 1, 0, 0]),
+    ("h", 3600.0, [0, 0, 1, 0, 0]),
+    ("d", 86_400.0, [0, 0, 1, 0, 0]),
+    ("yr", 31_557_600.0, [0, 0, 1, 0, 0]), // the Julian year
+    ("deg", PI / 180.0, [0, 0, 0, 0, 1]),
+    ("°", PI / 180.0, [0, 0, 0, 0, 1]),
+    ("%", 0.01, [0; 5]),
+];
+
+const PREFIXES: [(&str, f64); 15] = [
+    ("", 1.0),
+    ("k", 1e3),
+    ("c", 1e-2),
+    ("m", 1e-3),
+    ("M", 1e6),
+    ("u", 1e-6),
+    ("\u{b5}", 1e-6),  // the micro sign
+    ("\u{3bc}", 1e-6), // Greek mu
+    ("n", 1e-9),
+    ("p", 1e-12),
+    ("f", 1e-15),
+    ("a", 1e-18),
+    ("d", 0.1),
+    ("G", 1e9),
+    ("T", 1e12),
+];
+
+impl Unit {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let unreadable = || format!("cannot read the unit {text:?}");
+        if text.is_empty() || text.len() > MAX_LENGTH {
+            return Err(unreadable());
+        }
+        let typed: String = text.chars().map(as_typed).collect();
+        let mut chars = typed.chars().peekable();
+        let unit = product(&mut chars).map_err(|cause| cause.unwrap_or_else(unreadable))?;
+        if chars.next().is_some() || !unit.size.is_normal() {
+            return Err(unreadable());
+        }
+        Ok(unit)
+    }
+
+    fn times(self, other: Self, power: i32) -> Self {
+        Self {
+            size: self.size * other.size.powi(power),
+            exponents: std::array::from_fn(|i| {
+                self.exponents[i].saturating_add(other.exponents[i].saturating_mul(power))
+            }),
+        }
+    }
+}
+
+fn as_typed(c: char) -> char {
+    match (c, "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|pair| pair.0 == c)) {
+        (_, Some((_, digit))) => digit,
+        ('⁻' | '−', _) => '-',
+        ('·' | '⋅' | '×', _) => '*',
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    }
+}
+
+/// An error of `None` is a fault of syntax.
+type Parsed = Result<Unit, Option<String>>;
+
+fn product(chars: &mut Peekable<Chars>) -> Parsed {
+    let mut unit = ONE;
+    let mut divided = false;
+    loop {
+        while chars.next_if_eq(&' ').is_some() {}
+        if matches!(chars.peek(), None | Some(')')) {
+            return Ok(unit);
+        }
+        let divides = chars.next_if(|&c| c == '*' || c == '/') == Some('/');
+        if divided && !divides {
+            return Err(Some("a product after / is ambiguous: write W/(m*K) or W/m/K".into()));
+        }
+        divided = divides;
+        while chars.next_if_eq(&' ').is_some() {}
+        unit = unit.times(power(chars)?, if divides { -1 } else { 1 });
+    }
+}
+
+fn power(chars: &mut Peekable<Chars>) -> Parsed {
+    if chars.next_if_eq(&'1').is_some() {
+        return Ok(ONE);
+    }
+    let base = if chars.next_if_eq(&'(').is_some() {
+        let inner = product(chars)?;
+        chars.next_if_eq(&')').ok_or(None)?;
+        inner
+    } else {
+        symbol(&take(chars, |c| c.is_alphabetic() || "°%".contains(c)))?
+    };
+    let caret = chars.next_if_eq(&'^').is_some();
+    let exponent = take(chars, |c| c.is_ascii_digit() || c == '-');
+    if exponent.is_empty() && !caret {
+        return Ok(base);
+    }
+    Ok(ONE.times(base, exponent.parse::<i8>().map_err(|_| None)?.into()))
+}
+
+fn take(chars: &mut Peekable<Chars>, wanted: impl Fn(char) -> bool) -> String {
+    std::iter::from_fn(|| chars.next_if(|&c| wanted(c))).collect()
+}
+
+fn symbol(word: &str) -> Parsed {
+    let plain = PLAIN.iter().map(|unit| (PREFIXES[0], unit));
+    let all = plain.chain(PREFIXES.iter().flat_map(|&prefix| METRIC.iter().map(move |unit| (prefix, unit))));
+    if let Some(((_, scale), &(_, size, exponents))) =
+        all.clone().find(|((prefix, _), unit)| word.strip_prefix(prefix) == Some(unit.0))
+    {
+        return Ok(Unit { size: scale * size, exponents });
+    }
+    if word.is_empty() {
+        return Err(None);
+    }
+    let symbols: Vec<String> = all.map(|((prefix, _), unit)| format!("{prefix}{}", unit.0)).collect();
+    let symbols: Vec<&str> = symbols.iter().map(String::as_str).collect();
+    // "mev" could be meV or MeV, nine orders of magnitude apart: offer both.
+    let mut alike: Vec<&str> = symbols.iter().copied().filter(|s| s.eq_ignore_ascii_case(word)).collect();
+    if alike.is_empty() {
+        alike.extend(nearest(word, &symbols));
+    }
+    let hint = if alike.is_empty() { String::new() } else { format!("; did you mean {}?", alike.join(" or ")) };
+    Err(Some(format!("unknown unit {word:?}{hint}")))
+}

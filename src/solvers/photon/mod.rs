@@ -1,0 +1,65 @@
+//! Monte Carlo transport of X-rays and gamma rays, after Zhukovskiy and Uskov (KIAM preprint 20, 2010).
+
+mod beam;
+mod catalogue;
+mod cpu;
+mod drawing;
+pub(crate) mod fold;
+mod geometry;
+mod gpu;
+mod model;
+pub(crate) mod physics;
+mod results;
+mod scene;
+mod simulation;
+pub(crate) mod spectrum;
+mod tally;
+
+use super::{Plan, Problem, Simulation, Solver};
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::numerics::batches::Batches;
+use crate::output::Figure;
+use model::Model;
+use simulation::{PhotonSimulation, Transport};
+
+pub(super) const SOLVER: Solver = Solver {
+    name: "photon",
+    keys: scene::KEYS,
+    read: |root| {
+        let model = Model::new(scene::Setup::read(root)?)?;
+        results::target(&model, &results::recipes(&model))?;
+        Ok(Box::new(model))
+    },
+    examples: catalogue::EXAMPLES,
+    benchmarks: catalogue::BENCHMARKS,
+};
+
+impl Problem for Model {
+    fn plan(&self) -> Plan {
+        Plan {
+            notes: results::notes(self),
+            warnings: results::scene_warnings(self),
+            results: results::recipes(self)
+                .into_iter()
+                .map(|recipe| recipe.blank)
+                .chain([results::histories(0)])
+                .collect(),
+            gpu_bytes: gpu::memory(self),
+            // Beside the batches: one read-back, and a value and an error for each bin.
+            host_bytes: (Batches::BYTES_PER_BIN + 24) * self.layout.len as u64,
+        }
+    }
+
+    fn draw(&self) -> Vec<Figure> {
+        drawing::sections(self)
+    }
+
+    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+        let transport: Box<dyn Transport> = match device.gpu() {
+            Some(gpu) => Box::new(gpu::GpuTransport::new(self, gpu)?),
+            None => Box::new(cpu::CpuTransport::new(self)),
+        };
+        Ok(Box::new(PhotonSimulation::new(self, transport)?))
+    }
+}

@@ -1,0 +1,140 @@
+//! Where a scene leaves the range of the model, and what a run's numbers are per.
+
+use crate::formats::number::significant;
+use crate::numerics::batches::{Batches, MIN_BATCHES};
+use crate::output::Warning;
+use crate::solvers::photon::model::Model;
+use crate::solvers::photon::physics::{electron_range, radiation_yield};
+use crate::solvers::photon::scene::COLLISION_CAP;
+use crate::solvers::photon::tally::layout::Counter;
+use crate::solvers::photon::tally::{Event, Tally};
+
+/// Bremsstrahlung is worth a warning from this share of an electron's energy on.
+const NOTABLE_RADIATION: f64 = 0.02;
+/// A layer whose thickness single precision gets wrong by more than this share is too thin.
+const NOTABLE_ROUNDING: f64 = 1e-3;
+
+pub(crate) fn notes(model: &Model) -> Vec<String> {
+    let kerma = "Electrons and positrons stop where they are born, so absorbed energy and dose mean total kerma. \
+        There is no bremsstrahlung and no Doppler broadening.";
+    let percent = |share: f64| significant(100.0 * share, 4);
+    let normalisation = match model.setup.source.beam.solid_angle_fraction() {
+        Some(1.0) if model.aimed_fraction < 1.0 => format!(
+            "Results are per photon emitted into 4π. Only the {} % that head for the bodies were followed.",
+            percent(model.aimed_fraction)
+        ),
+        Some(1.0) => "Results are per photon emitted into 4π.".into(),
+        Some(share) => {
+            format!("Results are per photon emitted into the beam, which covers {} % of 4π.", percent(share))
+        }
+        None => "Results are per photon of the beam.".into(),
+    };
+    vec![normalisation, kerma.into()]
+}
+
+/// One warning for all the `names` that share a fault.
+fn about(code: &'static str, names: Vec<&str>, fault: &str) -> Option<Warning> {
+    let more = if names.len() > 6 { format!(" and {} more", names.len() - 6) } else { String::new() };
+    (!names.is_empty())
+        .then(|| Warning::new(code, format!("{}{more}: {fault}", names[..names.len().min(6)].join(", "))))
+}
+
+pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
+    let setup = &model.setup;
+    let bodies = |test: &dyn Fn(usize) -> bool| -> Vec<&str> {
+        setup
+            .regions_as_listed()
+            .into_iter()
+            .filter(|&region| test(region))
+            .map(|region| &*setup.bodies[region].name)
+            .collect()
+    };
+    let hidden = |region: usize| model.volumes[region].is_some_and(|volume| volume.mean == 0.0);
+    let has_matter = |region: usize| !setup.material(region).is_vacuum() && !hidden(region);
+    let energy = setup.source.spectrum.max_energy();
+    let range = electron_range(energy);
+    let below_range =
+        |region: usize, thickness: f64| has_matter(region) && thickness * setup.material(region).density < range;
+    let fine_meshes = setup.tallies.iter().filter(|tally| {
+        let scored = tally.body.map_or(0..setup.bodies.len(), |region| region..region + 1);
+        let densest = scored.max_by(|&a, &b| setup.material(a).density.total_cmp(&setup.material(b).density));
+        tally.score.event() == Event::Deposit && densest.is_some_and(|region| below_range(region, finest_cell(tally)))
+    });
+    let out_of_equilibrium = format!(
+        "thinner than the range of a {} keV electron ({} g/cm²), so the true dose may differ from this kerma",
+        significant(energy, 4),
+        significant(range, 2)
+    );
+    let origin = model.origin();
+    let too_thin = |region: usize| {
+        let solid = &setup.solids[region];
+        let offset = solid.center() - origin;
+        let distance = if solid.is_slab() { offset.dot(solid.to_world.z_axis).abs() } else { offset.length() };
+        distance * f64::from(f32::EPSILON) > NOTABLE_ROUNDING * thickness(model, region)
+    };
+    [
+        setup.max_collisions.map(|limit| {
+            Warning::new("biased", format!("BIASED: photons are dropped after {limit} collisions; left_over_energy is what they still held"))
+        }),
+        (!model.beam_hits && !setup.bodies.is_empty())
+            .then(|| Warning::new("beam_misses", "the beam misses every body: only scattered photons reach them")),
+        about("hidden_body", bodies(&hidden), "wholly covered by bodies of lower priority number"),
+        about("electron_range", bodies(&|region| below_range(region, thickness(model, region))), &out_of_equilibrium),
+        about("electron_range", fine_meshes.map(|tally| &*tally.name).collect(), &format!("cells are {out_of_equilibrium}")),
+        about(
+            "bremsstrahlung",
+            bodies(&|region| has_matter(region) && radiation_yield(energy, setup.material(region).mean_atomic_number()) > NOTABLE_RADIATION),
+            "the fastest electrons would radiate over 2 % of their energy, which is counted as absorbed on the spot",
+        ),
+        about(
+            "single_precision",
+            bodies(&|region| has_matter(region) && too_thin(region)),
+            "so thin, and so far from the other bodies, that a GPU may misjudge the thickness by over 0.1 %; `cpu` does not",
+        ),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn finest_cell(tally: &Tally) -> f64 {
+    tally.spatial_axes().flat_map(|axis| axis.widths()).fold(f64::INFINITY, f64::min)
+}
+
+/// In cm. A body that has lost most of its volume to others is taken for an even shell.
+fn thickness(model: &Model, region: usize) -> f64 {
+    let solid = &model.setup.solids[region];
+    let size = solid.size();
+    match model.volumes[region].zip(solid.volume()).map(|(left, whole)| left.mean / whole) {
+        Some(share) if share < 0.5 => share / (2.0 * size.recip().element_sum()),
+        _ => size.min_element(),
+    }
+}
+
+pub(crate) fn run_warnings(batches: &Batches) -> Vec<Warning> {
+    let counted = [
+        (Counter::Capped, "collision_cap", format!("photons were dropped after {COLLISION_CAP} collisions")),
+        (
+            Counter::Overflowed,
+            "stack_overflow",
+            "secondary photons found no room to wait, and were absorbed on the spot".into(),
+        ),
+        (
+            Counter::Clipped,
+            "unbounded_track",
+            "tracks ran almost endlessly along an unbounded cell, and were cut short; bound the mesh".into(),
+        ),
+    ];
+    let mut warnings: Vec<Warning> = counted
+        .into_iter()
+        .filter(|(counter, ..)| batches.total(*counter as usize) > 0)
+        .map(|(counter, code, fault)| Warning::new(code, format!("{} {fault}", batches.total(counter as usize))))
+        .collect();
+    if batches.estimate(Counter::Emitted as usize).sigma.is_nan() {
+        warnings.push(Warning::new(
+            "too_few_histories",
+            format!("no errors are given: the run made fewer than {MIN_BATCHES} batches"),
+        ));
+    }
+    warnings
+}
