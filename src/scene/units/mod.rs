@@ -134,3 +134,56 @@ pub(super) fn missing(number: &str, Dimension { name, example, .. }: Dimension) 
     let advice = format!("{number} has no unit; write \"{number} {example}\" or the like");
     if name.is_empty() { advice } else { format!("{advice}, or add \"{name}\": \"{example}\" to \"units\"") }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn typed_and_typeset_units_convert() {
+        for (text, dimension, expected) in [
+            ("5mm", LENGTH, 5e-3),
+            (" 2 µm ", LENGTH, 2e-6),
+            ("−3 in", LENGTH, -0.0762),
+            ("5eV", ENERGY, 5e-3),
+            ("1.5e0MeV", ENERGY, 1500.0),
+            ("2.7 g/cm³", DENSITY, 2700.0),
+            ("2.7 g cm^-3", DENSITY, 2700.0),
+            ("3 /cm2", FLUENCE, 3e4),
+            ("3 1/(cm²·s)", FLUENCE_RATE, 3e4),
+            ("3 cm⁻² s⁻¹", FLUENCE_RATE, 3e4),
+            ("1 uCi", ACTIVITY, 37e3),
+            ("3.6 mGy/h", DOSE_RATE, 1e-6),
+            ("90°", ANGLE, std::f64::consts::FRAC_PI_2),
+            ("2 min", TIME, 120.0),
+        ] {
+            assert!((convert(text, dimension).unwrap() / expected - 1.0).abs() < 1e-14, "{text}");
+        }
+    }
+
+    #[test]
+    fn doubtful_quantities_are_refused() {
+        for (text, dimension, message) in [
+            ("5", LENGTH, "has no unit"),
+            ("5 kg", LENGTH, "wrong dimension"),
+            ("1,5 cm", LENGTH, "decimal point"),
+            ("1 mev", ENERGY, "meV or MeV"),
+            ("1 1/cm2*s", FLUENCE_RATE, "ambiguous"),
+            ("1 (m", LENGTH, "cannot read"),
+            ("cm", LENGTH, "does not start with a number"),
+        ] {
+            assert!(convert(text, dimension).unwrap_err().contains(message), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn any_unit_is_refused_or_has_a_size(unit in "[-mkcsgµ²()/*^ 0-9]{0,12}") {
+            prop_assert!(factor(&unit, LENGTH).map_or_else(|message| !message.is_empty(), |size| size > 0.0));
+        }
+    }
+}

@@ -30,3 +30,6 @@ pub(crate) fn radiation_yield(energy: f64, atomic_number: f64) -> f64 {
     let ratio = 6e-7 * atomic_number * energy;
     ratio / (1.0 + ratio)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,42 @@
+use super::gpus;
+use crate::gpu::{Device, Shader, SourceFile, Stream, adapters, wgsl};
+
+#[test]
+fn a_buffer_that_cannot_fit_is_refused_by_name() {
+    for gpu in gpus() {
+        let message = gpu.storage::<u64>("the tallies", 1 << 40).err().unwrap().to_string();
+        assert!(message.contains("too little memory for the tallies: that takes 8800 GB"), "{message}");
+    }
+}
+
+#[test]
+fn a_submission_that_did_not_reach_its_end_is_noticed() {
+    for gpu in gpus() {
+        let (mut stream, buffer) = (Stream::new(gpu).unwrap(), gpu.storage::<u32>("a word", 1).unwrap());
+        stream.read(&buffer).unwrap();
+        // As if that submission had been dropped.
+        gpu.write(&stream.completed, &[0]);
+        assert!(stream.read(&buffer).unwrap_err().to_string().contains("dropped work"));
+    }
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    // A device of its own; in software if possible, since some drivers mind devices that come and go.
+    gpus().count();
+    let choice = if adapters().iter().any(|adapter| adapter.kind == "software") { "software" } else { "0" };
+    let device = Box::leak(Box::new(Device::open(Some(choice), true).unwrap()));
+    let gpu = device.gpu().unwrap();
+    let (mut stream, buffer) = (Stream::new(gpu).unwrap(), gpu.storage::<u32>("a word", 1).unwrap());
+    gpu.device.destroy();
+    let message = stream.read(&buffer).unwrap_err().to_string();
+    assert!(message.contains("the device was lost"), "{message}");
+}
+
+#[test]
+fn a_shader_error_names_its_file_and_line() {
+    let broken = SourceFile { path: "broken.wgsl", text: "fn a() {}\nfn b() { missing(); }\n" };
+    let shader = Shader::default().constant("N", 1_u32).include(wgsl!("common/dispatch.wgsl")).include([broken]);
+    let message = gpus().next().unwrap().kernels(&shader, &[], &[]).err().unwrap().to_string();
+    assert!(message.contains("shaders/broken.wgsl:2"), "{message}");
+}
