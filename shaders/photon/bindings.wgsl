@@ -95,7 +95,7 @@ struct Status {
     loops_cut: atomic<u32>,
 }
 
-@group(0) @binding(0) var<uniform> piece: Piece;
+@group(0) @binding(0) var<storage, read> piece: Piece;
 @group(0) @binding(1) var<uniform> scene: Scene;
 @group(0) @binding(2) var<uniform> bodies: array<Body, max(BODY_COUNT, 1u)>;
 // By event: deposits, then tracks, escapes and pulses.

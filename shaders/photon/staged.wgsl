@@ -16,7 +16,8 @@ fn enter_lane(id: Invocation) -> bool {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn generate_stage(id: Invocation) {
     if !enter_lane(id) {
-        history.stacked = load_field(COUNTS_FIELD).z;
+        // A secondary goes on with its history's random stream.
+        load_photon();
         load_claim();
         if generate() {
             store_photon();

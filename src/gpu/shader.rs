@@ -4,6 +4,9 @@ use super::Gpu;
 use super::buffer::Binding;
 use crate::error::Result;
 
+/// With more uniform buffers, lavapipe (Mesa 22.3) crashes on some shaders that branch on them.
+const MAX_UNIFORMS: usize = 3;
+
 /// A piece of WGSL, and the name that errors give it.
 #[derive(Clone, Copy)]
 pub(crate) struct SourceFile {
@@ -102,6 +105,9 @@ pub(crate) struct Kernel {
 impl Gpu {
     /// Compiles the `entries` of a shader, with `bindings` in the order of their numbers in group 0.
     pub fn kernels(&self, shader: &Shader, entries: &[&'static str], bindings: &[Binding]) -> Result<Vec<Kernel>> {
+        debug_assert!(
+            bindings.iter().filter(|own| own.kind == wgpu::BufferBindingType::Uniform).count() <= MAX_UNIFORMS
+        );
         let module = self.module(shader)?;
         let kernels = self.scoped(wgpu::ErrorFilter::Validation, || {
             let (layout, bindings) = self.bind(bindings);

@@ -25,7 +25,8 @@ impl Shader {
             let Some(naga::TypeInner::Struct { members, span }) = namesake.map(|(_, own)| &own.inner) else {
                 panic!("the shader has no struct {}", record.name)
             };
-            let offsets: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+            let offsets: Vec<_> =
+                members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
             assert_eq!((&offsets[..], *span as usize), (record.offsets, record.size), "{}", record.name);
         }
     }
@@ -52,9 +53,16 @@ impl Shader {
             let variables = module.global_variables.iter().filter(move |(_, variable)| wanted(variable.space));
             variables.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()))
         };
-        let workgroup: u32 = sizes(|space| space == naga::AddressSpace::WorkGroup).map(|size| size.next_multiple_of(16)).sum();
+        let workgroup: u32 =
+            sizes(|space| space == naga::AddressSpace::WorkGroup).map(|size| size.next_multiple_of(16)).sum();
         assert!(workgroup <= limits.max_compute_workgroup_storage_size);
-        assert!(sizes(|space| matches!(space, naga::AddressSpace::Storage { .. })).count() as u32 <= limits.max_storage_buffers_per_shader_stage);
-        assert!(sizes(|space| space == naga::AddressSpace::Uniform).all(|size| u64::from(size) <= limits.max_uniform_buffer_binding_size));
+        assert!(
+            sizes(|space| matches!(space, naga::AddressSpace::Storage { .. })).count() as u32
+                <= limits.max_storage_buffers_per_shader_stage
+        );
+        assert!(
+            sizes(|space| space == naga::AddressSpace::Uniform)
+                .all(|size| u64::from(size) <= limits.max_uniform_buffer_binding_size)
+        );
     }
 }

@@ -11,7 +11,8 @@ use super::Device;
 pub fn gpus() -> &'static [Device; 2] {
     static DEVICES: LazyLock<[Device; 2]> = LazyLock::new(|| {
         let choice = std::env::var("WGPHYS_TEST_DEVICE").unwrap_or("0".into());
-        [false, true].map(|portable| Device::open(Some(&choice), portable).expect("tests need an adapter: run ./test.sh"))
+        [false, true]
+            .map(|portable| Device::open(Some(&choice), portable).expect("tests need an adapter: run ./test.sh"))
     });
     &DEVICES
 }

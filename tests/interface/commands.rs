@@ -9,7 +9,10 @@ fn every_example_is_written_checked_and_run() {
         desk.call(&format!("new {name} --out examples"), &[]).ends(0, "next: wgphys run");
         assert!(desk.json(&format!("check examples/{name}.json"), &[])["memory"]["gpu_bytes"].as_u64().unwrap() > 0);
         assert!(desk.path(&format!("out/{name}.check/setup_zx.png")).exists());
-        assert_eq!(desk.json(&format!("run examples/{name}.json --device 0"), &["histories=3e5"])["status"], "complete");
+        assert_eq!(
+            desk.json(&format!("run examples/{name}.json --device 0"), &["histories=3e5"])["status"],
+            "complete"
+        );
     }
     desk.write("examples/nai_detector.json", "edited");
     desk.call("new nai_detector --out examples", &[]).ends(2, "is there already");
@@ -24,7 +27,13 @@ fn the_sample_scene_runs_unchanged_on_every_kind_of_device() {
     let desk = Desk::new();
     desk.write("photon.json", std::fs::read(Path::new(&samples).join("scenes/photon.json")).unwrap());
     for device in ["0", "0 --portable", "cpu"] {
-        assert_eq!(desk.json(&format!("run photon.json --overwrite --device {device}"), &[])["checks"].as_array().unwrap().len(), 3);
+        assert_eq!(
+            desk.json(&format!("run photon.json --overwrite --device {device}"), &[])["checks"]
+                .as_array()
+                .unwrap()
+                .len(),
+            3
+        );
     }
 }
 
@@ -33,7 +42,11 @@ fn the_sample_scene_runs_unchanged_on_every_kind_of_device() {
 fn with_no_driver_the_default_is_cpu_but_a_choice_never_falls_back() {
     let desk = Desk::new();
     let without_driver = |words: &str| {
-        Outcome::of(desk.command().args(words.split(' ')).envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|key| (key, desk.path("none.json")))))
+        Outcome::of(
+            desk.command()
+                .args(words.split(' '))
+                .envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|key| (key, desk.path("none.json")))),
+        )
     };
     without_driver("run scene.json --device gpu").ends(2, "no such device");
     without_driver("run scene.json").ends(0, "no GPU was found, so this runs on `cpu`");
@@ -43,7 +56,10 @@ fn with_no_driver_the_default_is_cpu_but_a_choice_never_falls_back() {
 fn devices_and_materials_are_listed() {
     let desk = Desk::new();
     let devices = desk.json("devices", &[]);
-    assert_eq!((&devices[0]["device"], &devices.as_array().unwrap().last().unwrap()["device"]), (&"0".into(), &"cpu".into()));
+    assert_eq!(
+        (&devices[0]["device"], &devices.as_array().unwrap().last().unwrap()["device"]),
+        (&"0".into(), &"cpu".into())
+    );
     assert_eq!(desk.json("materials", &[]).as_array().unwrap().len(), 281);
     assert_eq!(desk.json("materials Pb", &[])[0]["density"], "11.35 g/cm3");
     assert!(desk.call("materials iodide", &[]).stdout.contains("Sodium Iodide"));
@@ -56,23 +72,36 @@ fn a_folded_response_agrees_with_a_direct_run() {
     let deposits = r#"{"edges": [0, 5, 15, 40, 101]}"#;
     let run = |out: &str, spectrum: &str, columns: &str| {
         let tally = format!(r#"tallies={{"G": {{"score": "energy", "bins": {{"energy": {deposits}{columns}}}}}}}"#);
-        desk.json(&format!("run scene.json --device 0 --out {out}"), &[histories, &format!("source.spectrum={spectrum}"), &tally, &format!("seed={}", out.len())])
+        desk.json(
+            &format!("run scene.json --device 0 --out {out}"),
+            &[histories, &format!("source.spectrum={spectrum}"), &tally, &format!("seed={}", out.len())],
+        )
     };
-    run("response", r#"{"groups": [{"from": 20, "to": 60, "intensity": 1}, {"from": 60, "to": 100, "intensity": 3}]}"#, r#", "source_energy": {"from": 20, "to": 100, "count": 4}"#);
+    run(
+        "response",
+        r#"{"groups": [{"from": 20, "to": 60, "intensity": 1}, {"from": 60, "to": 100, "intensity": 3}]}"#,
+        r#", "source_energy": {"from": 20, "to": 100, "count": 4}"#,
+    );
     desk.write("tube.txt", "30 5\n50 0\n70 2\n90 1\n");
     let direct = run("direct", r#"{"file": {"path": "tube.txt", "energy_unit": "keV", "intensity": "per_bin"}}"#, "");
     let folded = desk.json("fold response tube.txt --energy-unit keV --intensity per_bin --out folded", &[]);
-    let [ours, theirs] = [&folded, &direct].map(|summary| ["value", "sigma"].map(|key| numbers(&summary["results"]["tally.G"][key])));
+    let [ours, theirs] =
+        [&folded, &direct].map(|summary| ["value", "sigma"].map(|key| numbers(&summary["results"]["tally.G"][key])));
     for bin in 0..4 {
-        assert!((ours[0][bin] - theirs[0][bin]).abs() <= 4.0 * ours[1][bin].hypot(theirs[1][bin]), "{ours:?} against {theirs:?}");
+        assert!(
+            (ours[0][bin] - theirs[0][bin]).abs() <= 4.0 * ours[1][bin].hypot(theirs[1][bin]),
+            "{ours:?} against {theirs:?}"
+        );
     }
     assert!(folded["warnings"].as_array().unwrap().is_empty() && desk.path("folded/report.html").exists());
 
     desk.write("line.txt", "22 1\n");
     desk.call("fold response line.txt --energy-unit keV --intensity lines", &[]).ends(0, "coarse_response");
-    desk.call("fold response line.txt --energy-unit eV --intensity lines", &[]).ends(2, "line.txt:1: 0.022 keV is outside");
+    desk.call("fold response line.txt --energy-unit eV --intensity lines", &[])
+        .ends(2, "line.txt:1: 0.022 keV is outside");
     desk.write("line.txt", "50 3\n120 1\n");
-    desk.call("fold response line.txt --energy-unit keV --intensity lines", &[]).ends(2, "25 % of the spectrum lies where tally.G is unknown");
+    desk.call("fold response line.txt --energy-unit keV --intensity lines", &[])
+        .ends(2, "25 % of the spectrum lies where tally.G is unknown");
     desk.call("fold direct line.txt --energy-unit keV --intensity lines", &[]).ends(2, "no response to fold");
 }
 

@@ -7,7 +7,10 @@ use super::*;
 /// Whether `expectation` holds for a slab, whose `uncollided` is exp(-0.46) = 0.631 ± 0.011.
 fn holds(expectation: &str, flow: ControlFlow<()>) -> bool {
     let settings = [r#"bodies.0.shape={"slab": {"z": [0, 10]}}"#, &format!("expect=[{expectation}]")];
-    let summary = Scene::parse(SCENE, "my.json", &settings).unwrap().run(&Device::open(Some("cpu"), false).unwrap(), |_| flow).unwrap();
+    let summary = Scene::parse(SCENE, "my.json", &settings)
+        .unwrap()
+        .run(&Device::open(Some("cpu"), false).unwrap(), |_| flow)
+        .unwrap();
     summary.checks()[1].passed()
 }
 
@@ -40,7 +43,12 @@ fn a_partial_result_never_passes() {
 #[test]
 fn a_failed_expectation_fails_the_command_but_keeps_the_results() {
     let desk = Desk::new();
-    let outcome = desk.call("run scene.json --device cpu", &[r#"expect=[{"result": "absorbed_energy", "value": 99, "source": "a guess"}]"#]);
+    let outcome = desk.call(
+        "run scene.json --device cpu",
+        &[r#"expect=[{"result": "absorbed_energy", "value": 99, "source": "a guess"}]"#],
+    );
     outcome.ends(1, "an expectation was not met");
-    assert!(outcome.stdout.contains("FAILED  absorbed_energy") && desk.read("out/scene/report.html").contains("a guess"));
+    assert!(
+        outcome.stdout.contains("FAILED  absorbed_energy") && desk.read("out/scene/report.html").contains("a guess")
+    );
 }

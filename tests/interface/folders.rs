@@ -9,14 +9,23 @@ fn every_file_holds_the_same_numbers() {
     let desk = Desk::new();
     let summary = desk.json("run scene.json --device cpu", &[MESH]);
     assert_eq!(summary, serde_json::from_str::<Value>(&desk.read("out/scene/summary.json")).unwrap());
-    let mut listed: Vec<&str> = summary["files"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
-    let mut present: Vec<_> = desk.path("out/scene").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut listed: Vec<&str> =
+        summary["files"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
+    let mut present: Vec<_> = desk
+        .path("out/scene")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     listed.sort();
     present.sort();
     assert_eq!(listed, present);
 
     let depth = numbers(&summary["results"]["tally.depth"]["value"]);
-    assert!((depth.iter().sum::<f64>() / summary["results"]["absorbed_energy"]["value"].as_f64().unwrap() - 1.0).abs() < 1e-12);
+    assert!(
+        (depth.iter().sum::<f64>() / summary["results"]["absorbed_energy"]["value"].as_f64().unwrap() - 1.0).abs()
+            < 1e-12
+    );
     let table = desk.read("out/scene/tally.depth.csv");
     assert!(table.starts_with(&format!("z_low [m],z_high [m],value [keV],sigma [keV]\n0.0,0.0025,{},", depth[0])));
 
@@ -67,7 +76,10 @@ fn bad_input_leaves_nothing() {
 fn names_stay_text() {
     let desk = Desk::new();
     let tally = r#"={"score": "energy", "by": "body", "bins": {"z": {"edges": [0, 5, 10]}}}"#;
-    let summary = desk.json("run scene.json --device cpu", &[r#"bodies.0.name="=1+<b>&""#, &format!("tallies.a/<b>{tally}"), &format!("tallies.A:<B>{tally}")]);
+    let summary = desk.json(
+        "run scene.json --device cpu",
+        &[r#"bodies.0.name="=1+<b>&""#, &format!("tallies.a/<b>{tally}"), &format!("tallies.A:<B>{tally}")],
+    );
     assert_eq!(summary["results"]["tally.A:<B>"]["file"], "tally.A__B__.npy");
     assert!(desk.read("out/scene/tally.a__b_.csv").contains("\n'=1+<b>&,"));
     for file in ["report.html", "setup_zx.svg", "tally.a__b_.svg"] {
@@ -91,5 +103,8 @@ fn a_signal_leaves_partial_results() {
     assert!(log.any(|line| line.contains(" %  ") && line.ends_with("left")));
     assert!(Command::new("kill").arg(child.id().to_string()).status().unwrap().success());
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert!(desk.read("out/scene/summary.json").contains(r#""status": "partial""#) && desk.path("out/scene/checkpoint").exists());
+    assert!(
+        desk.read("out/scene/summary.json").contains(r#""status": "partial""#)
+            && desk.path("out/scene/checkpoint").exists()
+    );
 }

@@ -9,7 +9,12 @@ fn assert_uncollided(bodies: &Value, source: &Value, optical_depth: f64, label: 
     for (estimator, small, full) in [("weighted", 64.0, 1e4), ("analog", 1e4, 1e8)] {
         for (device, histories) in both(small, full) {
             let keys = json!({"bodies": bodies, "source": source, "estimator": estimator, "histories": histories, "max_collisions": 1});
-            assert_exact(one(&run(keys, &device), "uncollided"), (-optical_depth).exp(), 1e-4, &format!("uncollided, {label}, {estimator}"));
+            assert_exact(
+                one(&run(keys, &device), "uncollided"),
+                (-optical_depth).exp(),
+                1e-4,
+                &format!("uncollided, {label}, {estimator}"),
+            );
         }
     }
 }
@@ -46,10 +51,9 @@ fn every_shape_has_its_chord_when_turned_and_moved() {
 
 #[test]
 fn the_lowest_priority_wins_among_nested_bodies() {
-    let sphere = |name: &str, material: &str, priority: i32, radius: f64| {
-        json!({"name": name, "material": material, "priority": priority, "shape": {"sphere": {"radius": radius}}})
-    };
-    let bodies = json!([sphere("shell", "Al", 2, 2.0), sphere("core", "Pb", -1, 0.005), sphere("gap", "vacuum", 1, 1.0)]);
+    let sphere = |name: &str, material: &str, priority: i32, radius: f64| json!({"name": name, "material": material, "priority": priority, "shape": {"sphere": {"radius": radius}}});
+    let bodies =
+        json!([sphere("shell", "Al", 2, 2.0), sphere("core", "Pb", -1, 0.005), sphere("gap", "vacuum", 1, 1.0)]);
     assert_uncollided(&bodies, &pencil([-3.0, -3.0, -3.0], [1.0; 3], 100.0), 2.0 * MU_AL + 0.01 * MU_PB, "nested");
     assert_uncollided(&bodies, &pencil([0.0; 3], [1.0, 2.0, 3.0], 100.0), MU_AL + 0.005 * MU_PB, "from the centre");
 }
@@ -62,14 +66,17 @@ fn two_hundred_bodies_in_any_order() {
         let z = [f64::from(place) / 100.0, f64::from(place + 1) / 100.0];
         json!({"name": format!("layer{place}"), "material": if place % 3 == 0 { "vacuum" } else { "Al" }, "shape": {"box": {"x": [-9, 9], "y": [-9, 9], "z": z}}})
     };
-    let (bodies, source): (Value, _) = ((0..200).map(layer).collect(), pencil([0.0, 0.0, -1.0], [3.0, 0.0, 4.0], 100.0));
+    let (bodies, source): (Value, _) =
+        ((0..200).map(layer).collect(), pencil([0.0, 0.0, -1.0], [3.0, 0.0, 4.0], 100.0));
     assert_uncollided(&bodies, &source, MU_AL * 1.33 * 1.25, "200 layers");
 
     // Gaps do not matter to a slab, so it absorbs as a solid one does.
     let source = pencil([0.0, 0.0, -1.0], [0.0, 0.0, 1.0], 100.0);
     let wide: Value = serde_json::from_str(&bodies.to_string().replace("[-9,9]", "[-1e5,1e5]")).unwrap();
-    let layered = run(json!({"bodies": wide, "source": source, "estimator": "weighted", "histories": sized(3e3, 1e7)}), gpu());
-    let solid = run(json!({"bodies": slab("Al", 1.33), "source": source, "histories": sized(1e5, 1e8), "seed": 2}), gpu());
+    let layered =
+        run(json!({"bodies": wide, "source": source, "estimator": "weighted", "histories": sized(3e3, 1e7)}), gpu());
+    let solid =
+        run(json!({"bodies": slab("Al", 1.33), "source": source, "histories": sized(1e5, 1e8), "seed": 2}), gpu());
     assert_agrees(one(&layered, "absorbed_energy"), one(&solid, "absorbed_energy"), 0.0, "200 layers against one");
 }
 
@@ -79,7 +86,10 @@ fn a_foil_of_a_ten_millionth_of_a_mean_free_path() {
     let thickness = 1e-7 / (26.23 * 2.6989);
     for (device, histories) in both(1e5, 1e8) {
         let source = pencil([0.0, 0.0, -100.0], [0.0, 0.0, 1.0], 10.0);
-        let summary = run(json!({"bodies": slab("Al", thickness), "source": source, "estimator": "weighted", "histories": histories}), &device);
+        let summary = run(
+            json!({"bodies": slab("Al", thickness), "source": source, "estimator": "weighted", "histories": histories}),
+            &device,
+        );
         assert_exact(one(&summary, "absorbed_energy"), 1e-7 * 10.0 * 25.43 / 26.23, 0.001, "foil of T = 1e-7");
     }
 }
@@ -117,11 +127,11 @@ fn many_histories_fill_one_bin_exactly() {
 
 #[test]
 fn a_broad_beam_gives_its_own_fluence_in_every_body_and_cell() {
-    let body = |name: &str, priority: i32, position: [f64; 3], shape: Value| {
-        json!({"name": name, "material": "vacuum", "priority": priority, "position": position, "axis": [1, 2, 2], "shape": shape})
-    };
+    let body = |name: &str, priority: i32, position: [f64; 3], shape: Value| json!({"name": name, "material": "vacuum", "priority": priority, "position": position, "axis": [1, 2, 2], "shape": shape});
     let (z, radial) = (json!({"edges": [-2, -1.5, 0.5, 2]}), bins(0.5, 2.0, 3));
-    for (estimator, (device, histories)) in ["weighted", "analog"].into_iter().flat_map(|estimator| both(5e4, 1e8).map(|way| (estimator, way))) {
+    for (estimator, (device, histories)) in
+        ["weighted", "analog"].into_iter().flat_map(|estimator| both(5e4, 1e8).map(|way| (estimator, way)))
+    {
         let keys = json!({
             "bodies": [
                 body("egg", 0, [0.0; 3], json!({"ellipsoid": {"semi_axes": [1, 0.8, 1.2]}})),
@@ -145,25 +155,42 @@ fn a_broad_beam_gives_its_own_fluence_in_every_body_and_cell() {
             read(&summary, name).into_iter().for_each(|cell| assert_exact(cell, per_m2, 0.0, name));
         }
         // NIST: μ_en/ρ of air is 0.03041 cm²/g, to four digits.
-        assert_exact(one(&summary, "tally.kerma"), per_m2 * 1e-4 * 60.0 * 0.03041 * 1.602_176_634e-13, 5e-4, "air kerma");
-        read(&summary, "tally.depth").into_iter().for_each(|layer| assert_exact(layer, 7.0 / 6.0, 1e-5, "planar fluence"));
+        assert_exact(
+            one(&summary, "tally.kerma"),
+            per_m2 * 1e-4 * 60.0 * 0.03041 * 1.602_176_634e-13,
+            5e-4,
+            "air kerma",
+        );
+        read(&summary, "tally.depth")
+            .into_iter()
+            .for_each(|layer| assert_exact(layer, 7.0 / 6.0, 1e-5, "planar fluence"));
     }
 }
 
 #[test]
 fn masses_allow_for_what_other_bodies_take() {
-    let sphere = |name: &str, priority: i32, x: f64, radius: f64| {
-        json!({"name": name, "material": "water", "priority": priority, "position": [x, 0, 0], "shape": {"sphere": {"radius": radius}}})
-    };
-    let bodies = [sphere("core", 0, 0.0, 1.0), sphere("skin", 1, 0.0, 1.001), sphere("hidden", 2, 0.0, 0.5), sphere("left", 0, 9.0, 1.0), sphere("right", 1, 10.0, 1.0)];
-    let summary = run(json!({"bodies": bodies, "source": pencil([0.0; 3], [1.0, 0.0, 0.0], 100.0), "histories": 1000}), &cpu());
+    let sphere = |name: &str, priority: i32, x: f64, radius: f64| json!({"name": name, "material": "water", "priority": priority, "position": [x, 0, 0], "shape": {"sphere": {"radius": radius}}});
+    let bodies = [
+        sphere("core", 0, 0.0, 1.0),
+        sphere("skin", 1, 0.0, 1.001),
+        sphere("hidden", 2, 0.0, 0.5),
+        sphere("left", 0, 9.0, 1.0),
+        sphere("right", 1, 10.0, 1.0),
+    ];
+    let summary =
+        run(json!({"bodies": bodies, "source": pencil([0.0; 3], [1.0, 0.0, 0.0], 100.0), "histories": 1000}), &cpu());
     let ball = 4.0 / 3.0 * PI * 1e-3;
     assert_exact(one(&summary, "mass.skin"), ball * (1.001_f64.powi(3) - 1.0), 1e-10, "a thin shell");
     // Two unit spheres a radius apart share 5/16 of one.
     assert_exact(one(&summary, "mass.right"), ball * 11.0 / 16.0, 0.0, "a bitten sphere");
     assert!(one(&summary, "mass.right").1 < 2e-3 * ball);
     assert!(has_warning(&summary, "hidden_body") && one(&summary, "dose.hidden").0.is_nan());
-    assert_exact(one(&summary, "dose.core"), one(&summary, "absorbed_energy.core").0 * 1.602_176_634e-16 / ball, 1e-12, "dose");
+    assert_exact(
+        one(&summary, "dose.core"),
+        one(&summary, "absorbed_energy.core").0 * 1.602_176_634e-16 / ball,
+        1e-12,
+        "dose",
+    );
 }
 
 #[test]
@@ -173,7 +200,7 @@ fn a_peak_on_an_edge_stays_whole_and_broadens_to_a_gaussian() {
         let sigma = (73.0 / (8.0 * 2f64.ln())).sqrt();
         let edges = [-2.0, -1.0, 0.0, 1.0, 2.0].map(|sigmas| 100.0 + sigmas * sigma);
         let keys = json!({
-            "bodies": [{"name": "well", "material": "NaI", "shape": {"sphere": {"radius": 100}}}],
+            "bodies": [{"name": "well", "material": "Sodium Iodide", "shape": {"sphere": {"radius": 100}}}],
             "source": pencil([0.0; 3], [0.0, 0.0, 1.0], 100.0), "histories": histories,
             "tallies": {
                 "sharp": {"score": "pulse_height", "body": "well", "bins": {"energy": bins(0.0, 110.0, 11)}},
@@ -182,7 +209,9 @@ fn a_peak_on_an_edge_stays_whole_and_broadens_to_a_gaussian() {
         });
         let summary = run(keys, &device);
         assert_eq!([read(&summary, "tally.sharp")[10].0, one(&summary, "full_energy_efficiency.broad").0], [1.0; 2]);
-        for (bin, share) in read(&summary, "tally.broad").into_iter().zip([0.135_905_12, 0.341_344_75, 0.341_344_75, 0.135_905_12]) {
+        for (bin, share) in
+            read(&summary, "tally.broad").into_iter().zip([0.135_905_12, 0.341_344_75, 0.341_344_75, 0.135_905_12])
+        {
             assert_exact(bin, share, 0.0, "a Gaussian peak");
         }
         assert_exact(one(&summary, "outside.broad"), 0.045_500_26, 0.0, "its tails");

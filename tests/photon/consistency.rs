@@ -48,7 +48,11 @@ fn staged_kernels_agree_with_the_fused_one() {
     for estimator in ["analog", "weighted"] {
         let mut staged = housing(estimator, sized(1e5, 1e8), 5);
         staged["kernels"] = json!("staged");
-        assert_alike(&run(staged, &gpus()[1]), &run(housing(estimator, sized(1e5, 1e8), 6), gpu()), "staged against fused");
+        assert_alike(
+            &run(staged, &gpus()[1]),
+            &run(housing(estimator, sized(1e5, 1e8), 6), gpu()),
+            "staged against fused",
+        );
     }
 }
 
@@ -57,17 +61,24 @@ fn weighted_energy_balances_in_the_mean() {
     let summary = run(housing("weighted", sized(1e5, 1e9), 7), gpu());
     let (absorbed, escaped) = (one(&summary, "absorbed_energy"), one(&summary, "escaped_energy"));
     // Whatever the correlation, the error of a sum is no more than the sum of the errors.
-    assert_exact((absorbed.0 + escaped.0, absorbed.1 + escaped.1), (2.0 * 95.0 + 4000.0) / 3.0, 1e-5, "weighted balance");
+    assert_exact(
+        (absorbed.0 + escaped.0, absorbed.1 + escaped.1),
+        (2.0 * 95.0 + 4000.0) / 3.0,
+        1e-5,
+        "weighted balance",
+    );
 }
 
 #[test]
 fn a_body_split_in_two_absorbs_the_same() {
-    let part = |name: &str, z: [f64; 2]| json!({"name": name, "material": "Fe", "shape": {"cylinder": {"radius": 2, "z": z}}});
+    let part =
+        |name: &str, z: [f64; 2]| json!({"name": name, "material": "Fe", "shape": {"cylinder": {"radius": 2, "z": z}}});
     let absorbed = |bodies: Value, seed: u64| {
         let keys = json!({"bodies": bodies, "source": pencil([0.0, 0.0, -1.0], [0.3, 0.0, 1.0], 200.0), "histories": sized(3e5, 2e9), "seed": seed});
         one(&run(keys, gpu()), "absorbed_energy")
     };
-    let (whole, split) = (json!([part("whole", [0.0, 3.0])]), json!([part("front", [0.0, 0.7]), part("back", [0.7, 3.0])]));
+    let (whole, split) =
+        (json!([part("whole", [0.0, 3.0])]), json!([part("front", [0.0, 0.7]), part("back", [0.7, 3.0])]));
     assert_agrees(absorbed(split, 1), absorbed(whole, 2), 0.0, "split in two");
 }
 
@@ -76,12 +87,18 @@ fn endless_surroundings_act_as_a_large_body() {
     let bead = json!({"name": "bead", "material": "Al", "shape": {"sphere": {"radius": 2}}});
     let tank = json!({"name": "tank", "material": "water", "priority": 1, "shape": {"sphere": {"radius": 500}}});
     let source = json!({"beam": {"isotropic": {"position": [0, 0, -3]}}, "spectrum": {"lines": [{"energy": 50}]}});
-    let bounded = run(json!({"bodies": [bead, tank], "source": source, "histories": sized(1e5, 1e9), "seed": 2}), gpu());
+    let bounded =
+        run(json!({"bodies": [bead, tank], "source": source, "histories": sized(1e5, 1e9), "seed": 2}), gpu());
     for estimator in ["analog", "weighted"] {
         let keys = json!({"bodies": [bead], "surroundings": "water", "source": source, "histories": sized(5e4, 2e8), "estimator": estimator});
         let endless = run(keys, gpu());
         assert_agrees(one(&endless, "absorbed_energy"), one(&bounded, "absorbed_energy.bead"), 0.0, "a bead in water");
-        assert_agrees(one(&endless, "absorbed_energy.surroundings"), one(&bounded, "absorbed_energy.tank"), 0.0, "the water");
+        assert_agrees(
+            one(&endless, "absorbed_energy.surroundings"),
+            one(&bounded, "absorbed_energy.tank"),
+            0.0,
+            "the water",
+        );
     }
 }
 

@@ -65,7 +65,12 @@ fn run(keys: Value, device: &Device) -> Summary {
 /// A result's values, each with its error.
 fn read(summary: &Summary, name: &str) -> Vec<(f64, f64)> {
     let result = summary.result(name).unwrap_or_else(|| panic!("no result {name}"));
-    result.values().iter().enumerate().map(|(i, &value)| (value, result.sigmas().map_or(0.0, |sigmas| sigmas[i]))).collect()
+    result
+        .values()
+        .iter()
+        .enumerate()
+        .map(|(i, &value)| (value, result.sigmas().map_or(0.0, |sigmas| sigmas[i])))
+        .collect()
 }
 
 fn one(summary: &Summary, name: &str) -> (f64, f64) {
@@ -76,7 +81,13 @@ fn one(summary: &Summary, name: &str) -> (f64, f64) {
 #[track_caller]
 fn assert_agrees(ours: (f64, f64), reference: (f64, f64), tolerance: f64, label: &str) {
     let allowed = 4.0 * ours.1.hypot(reference.1) + tolerance * reference.0.abs();
-    println!("{label}: {:.7e} ± {:.1e} against {:.7e}, {:+.4} %", ours.0, ours.1, reference.0, 100.0 * (ours.0 / reference.0 - 1.0));
+    println!(
+        "{label}: {:.7e} ± {:.1e} against {:.7e}, {:+.4} %",
+        ours.0,
+        ours.1,
+        reference.0,
+        100.0 * (ours.0 / reference.0 - 1.0)
+    );
     assert!((ours.0 - reference.0).abs() <= allowed, "{label}: {ours:?} against {reference:?}");
 }
 

@@ -7,12 +7,17 @@ use super::*;
 /// Runs a scene of `scenes/verification/photon/` in each way that it can be run.
 fn verify(name: &str, small: f64) {
     let path = format!("scenes/verification/photon/{name}.json");
-    let mut ways = vec![(gpu().clone(), "estimator=analog", 1e9), (gpus()[1].clone(), "kernels=staged", 1e8), (cpu(), "estimator=analog", 4e6)];
+    let mut ways = vec![
+        (gpu().clone(), "estimator=analog", 1e9),
+        (gpus()[1].clone(), "kernels=staged", 1e8),
+        (cpu(), "estimator=analog", 4e6),
+    ];
     if !name.starts_with("nai") {
         ways.extend([(gpus()[1].clone(), "estimator=weighted", 2e8), (cpu(), "estimator=weighted", 2e6)]);
     }
     for (device, setting, full) in ways {
-        let summary = finish(&Scene::load(&path, &[setting, &format!("histories={}", sized(small, full))]).unwrap(), &device);
+        let summary =
+            finish(&Scene::load(&path, &[setting, &format!("histories={}", sized(small, full))]).unwrap(), &device);
         for check in summary.checks() {
             println!("{name} on {} with {setting}: {}: {}", device.name(), check.name(), check.detail());
             assert!(check.passed(), "{name} on {} with {setting}: {check:?}", device.name());
@@ -97,14 +102,22 @@ fn thin_foils_give_the_energy_absorption_coefficients_of_nist() {
     for (material, mu_en) in [("O", oxygen), ("Al", aluminium)] {
         for (device, histories) in both(3e5, 1e8) {
             let mut source = pencil([0.0; 3], [0.0, 0.0, 1.0], 1.0);
-            source["spectrum"]["lines"] = energies.iter().map(|energy| json!({"energy": energy, "intensity": 1})).collect();
+            source["spectrum"]["lines"] =
+                energies.iter().map(|energy| json!({"energy": energy, "intensity": 1})).collect();
             let keys = json!({
                 "materials": {"foil": {"name": material, "density": 1}}, "bodies": slab("foil", 1e-4),
                 "source": source, "estimator": "weighted", "histories": histories,
                 "tallies": {"kerma": {"score": "energy", "bins": {"source_energy": {"edges": [30, 60, 100, 300, 600, 1000, 1001]}}}},
             });
-            for ((absorbed, energy), mu_en) in read(&run(keys, &device), "tally.kerma").into_iter().zip(energies).zip(mu_en) {
-                assert_exact(absorbed, 1e-4 * energy * mu_en, 0.01, &format!("thin-foil kerma, {material} at {energy} keV"));
+            for ((absorbed, energy), mu_en) in
+                read(&run(keys, &device), "tally.kerma").into_iter().zip(energies).zip(mu_en)
+            {
+                assert_exact(
+                    absorbed,
+                    1e-4 * energy * mu_en,
+                    0.01,
+                    &format!("thin-foil kerma, {material} at {energy} keV"),
+                );
             }
         }
     }
@@ -129,12 +142,19 @@ fn buildup_in_water_to_six_mean_free_paths() {
     let summary = run(keys, gpu());
     // NIST: μ of water, and μ_en/ρ of water and of air.
     let (mu, water_en, air_en) = (0.07072, 0.03103, 0.02789);
-    for (shell, (energy, air)) in read(&summary, "tally.energy").into_iter().zip(read(&summary, "tally.air")).enumerate() {
+    for (shell, (energy, air)) in
+        read(&summary, "tally.energy").into_iter().zip(read(&summary, "tally.air")).enumerate()
+    {
         let (inner, outer) = (7.0 * shell as f64, 7.0 * (shell + 1) as f64);
         let paths = (0..700).map(|i| mu * (inner + 0.01 * (f64::from(i) + 0.5)));
         let energy_track: f64 = paths.map(|paths| 1000.0 * (-paths).exp() * buildup(paths) * 0.01).sum();
         assert_exact(energy, water_en * energy_track, 0.03, &format!("buildup, energy in shell {shell}"));
         let volume = 4.0 / 3.0 * PI * (outer.powi(3) - inner.powi(3));
-        assert_exact(air, air_en * energy_track / volume * 1.602_176_634e-13, 0.03, &format!("buildup, air kerma in shell {shell}"));
+        assert_exact(
+            air,
+            air_en * energy_track / volume * 1.602_176_634e-13,
+            0.03,
+            &format!("buildup, air kerma in shell {shell}"),
+        );
     }
 }

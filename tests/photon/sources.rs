@@ -21,10 +21,16 @@ fn beams_fill_their_fields_evenly() {
     for (beam, share) in [
         (json!({"isotropic": {"position": [0, 0, 0]}}), patch / (4.0 * PI)),
         (json!({"cone": {"position": [0, 0, 0], "direction": [0, 0, 1], "half_angle": "60 deg"}}), patch / PI),
-        (json!({"collimated": {"position": [0, 0, 0], "center": [0, 0, 10], "size": [30, 12]}}), patch / (4.0 * solid_angle(15.0, 6.0))),
+        (
+            json!({"collimated": {"position": [0, 0, 0], "center": [0, 0, 10], "size": [30, 12]}}),
+            patch / (4.0 * solid_angle(15.0, 6.0)),
+        ),
         (json!({"disc": {"center": [-7.5, 0, 0], "radius": 5, "direction": [3, 0, 4]}}), 8.0 * 0.8 / (25.0 * PI)),
         (json!({"rectangle": {"center": [0, 0, 0], "size": [10, 2], "direction": [0, 0, 1]}}), 4.0 / 20.0),
-        (json!({"rectangle": {"center": [0, 0, 0], "size": [10, 2], "direction": [0, 0, 1], "width_direction": [0, 1, 0]}}), 2.0 / 20.0),
+        (
+            json!({"rectangle": {"center": [0, 0, 0], "size": [10, 2], "direction": [0, 0, 1], "width_direction": [0, 1, 0]}}),
+            2.0 / 20.0,
+        ),
     ] {
         for (device, histories) in both(2e5, 1e9) {
             let keys = json!({
@@ -47,13 +53,17 @@ fn spectra_are_sampled_as_declared() {
         (file("lines"), [0.25, 0.0, 0.75]),
         (file("per_bin"), [0.25, 0.25, 0.5]),
         (file("per_keV"), [0.15, 0.25, 0.6]),
-        (json!({"groups": [{"from": 10, "to": 20, "intensity": 4}, {"from": 20, "to": 50, "intensity": 1}]}), [0.4, 0.4, 0.2]),
+        (
+            json!({"groups": [{"from": 10, "to": 20, "intensity": 4}, {"from": 20, "to": 50, "intensity": 1}]}),
+            [0.4, 0.4, 0.2],
+        ),
     ] {
         for (device, histories) in both(1e5, 1e9) {
             let mut source = pencil([0.0; 3], [0.0, 0.0, 1.0], 1.0);
             source["spectrum"] = spectrum.clone();
             let tallies = json!({"seen": {"score": "escape", "bins": {"energy": {"edges": [5, 15, 20, 50]}}}});
-            let summary = run(json!({"bodies": screen(), "source": source, "histories": histories, "tallies": tallies}), &device);
+            let summary =
+                run(json!({"bodies": screen(), "source": source, "histories": histories, "tallies": tallies}), &device);
             for (bin, share) in read(&summary, "tally.seen").into_iter().zip(shares) {
                 assert_exact(bin, share, 0.0, &spectrum.to_string());
             }
@@ -81,7 +91,12 @@ fn an_activity_gives_one_dose_rate_however_the_source_is_collimated() {
         assert_exact(one(&summary, "tally_rate.kerma"), exact, 0.001, "air kerma rate");
         // Total kerma exceeds collision kerma by what electrons radiate: under 1 % here.
         assert_exact(one(&summary, "dose_rate.ball"), exact, 0.01, "dose rate");
-        assert_exact((one(&summary, "total_dose.ball").0, 0.0), 3600.0 * one(&summary, "dose_rate.ball").0, 1e-12, "dose");
+        assert_exact(
+            (one(&summary, "total_dose.ball").0, 0.0),
+            3600.0 * one(&summary, "dose_rate.ball").0,
+            1e-12,
+            "dose",
+        );
     }
 }
 

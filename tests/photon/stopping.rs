@@ -37,7 +37,12 @@ fn a_checkpoint_goes_on_on_another_device_but_not_damaged_or_with_another_scene(
     let scene = slab_with(json!({"histories": 1e5}));
     let checkpoint = interrupt(&scene, gpu()).checkpoint().unwrap().to_vec();
     let resume = |scene: &Scene, bytes: &[u8]| scene.resume(bytes, &cpu(), |_| ControlFlow::Continue(()));
-    assert_exact(one(&resume(&scene, &checkpoint).unwrap(), "uncollided"), (-2.0 * MU_AL).exp(), 1e-4, "resumed on the host");
+    assert_exact(
+        one(&resume(&scene, &checkpoint).unwrap(), "uncollided"),
+        (-2.0 * MU_AL).exp(),
+        1e-4,
+        "resumed on the host",
+    );
 
     let refusal = |scene: &Scene, bytes: &[u8]| resume(scene, bytes).unwrap_err().to_string();
     assert!(refusal(&scene, &checkpoint[..checkpoint.len() - 9]).contains("damaged or cut short"));

@@ -29,7 +29,8 @@ fn run(gpu: &Arc<Gpu>, entry: &'static str, per_group: u32, input: &[[u32; 4]]) 
     let job = gpu.uniform("the job", &[[input.len() as u32, 2]]).unwrap();
     let (sums, items) = (gpu.storage("the sums", BINS).unwrap(), gpu.storage("the items", input.len()).unwrap());
     gpu.write(&items, input);
-    let kernels = gpu.kernels(&shader(gpu.has_int64()), &[entry], &[job.binding(), sums.binding(), items.binding()]).unwrap();
+    let kernels =
+        gpu.kernels(&shader(gpu.has_int64()), &[entry], &[job.binding(), sums.binding(), items.binding()]).unwrap();
     let mut stream = Stream::new(gpu).unwrap();
     stream.dispatch(&kernels[0], (input.len() as u32).div_ceil(per_group));
     (stream.read(&items).unwrap(), stream.read(&sums).unwrap())
@@ -69,7 +70,8 @@ fn random_streams_match_their_twins() {
 fn sums_are_exact_across_carries() {
     let mut random = Random::new(1, 0);
     for count in [0, 1, 100_003] {
-        let input: Vec<[u32; 4]> = (0..count).map(|_| [random.word() % BINS as u32, random.word(), random.word() % 3, 0]).collect();
+        let input: Vec<[u32; 4]> =
+            (0..count).map(|_| [random.word() % BINS as u32, random.word(), random.word() % 3, 0]).collect();
         let mut expected = vec![0; BINS];
         for [bin, low, high, _] in &input {
             expected[*bin as usize] += u64::from(*low) + (u64::from(*high) << 32);
@@ -82,7 +84,13 @@ fn sums_are_exact_across_carries() {
 
 #[test]
 fn amounts_round_up_by_their_fraction() {
-    let cases = [(0.25, 0.2, 1), (0.25, 0.3, 0), (7.0, 0.0, 7), (4_294_967_040.0, 0.5, 4_294_967_040), (21_474_838_528.0, 0.9, 21_474_838_528)];
+    let cases = [
+        (0.25, 0.2, 1),
+        (0.25, 0.3, 0),
+        (7.0, 0.0, 7),
+        (4_294_967_040.0, 0.5, 4_294_967_040),
+        (21_474_838_528.0, 0.9, 21_474_838_528),
+    ];
     let input = cases.map(|(amount, dither, _)| [amount, dither, 0.0, 0.0].map(f32::to_bits));
     for gpu in gpus() {
         let (items, _) = run(gpu, "round_items", WORKGROUP_SIZE, &input);
@@ -99,7 +107,10 @@ fn elementary_functions_keep_their_digits() {
             let x = f64::from(x);
             for (found, exact) in item.into_iter().zip([-(-4.0 * x).exp_m1(), -(-x).ln_1p(), (1.5 * x).sin()]) {
                 // WebGPU lets `log` be off by 2^-21, and it is used from ln(7/8) on.
-                assert!((f64::from(f32::from_bits(found)) / exact - 1.0).abs() < 2f64.powi(-21) / 0.125, "{exact} at {x}");
+                assert!(
+                    (f64::from(f32::from_bits(found)) / exact - 1.0).abs() < 2f64.powi(-21) / 0.125,
+                    "{exact} at {x}"
+                );
             }
         }
     }

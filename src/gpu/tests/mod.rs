@@ -28,7 +28,10 @@ fn a_device_is_chosen_by_index_kind_or_unambiguous_name() {
 #[test]
 fn a_portable_device_has_no_features_and_the_default_limits() {
     let portable = &gpus().nth(1).unwrap().device;
-    assert_eq!((portable.features(), portable.limits()), (wgpu::Features::CORE_FEATURES_AND_LIMITS, wgpu::Limits::default()));
+    assert_eq!(
+        (portable.features(), portable.limits()),
+        (wgpu::Features::CORE_FEATURES_AND_LIMITS, wgpu::Limits::default())
+    );
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl GpuTransport {
 
         let lanes = lane_count(setup, gpu.is_software());
         let [state, stack] = program::fields(setup).map(|fields| fields * lanes as usize);
-        let (piece, status) = (gpu.uniform("a piece of work", &[Piece::default()])?, gpu.storage("the status", 1)?);
+        let (piece, status) = (gpu.table("a piece of work", &[Piece::default()])?, gpu.storage("the status", 1)?);
         let kernels = gpu.kernels(
             &extend(program::shader(model, tables.has_fluorescence, gpu.has_int64())),
             entries,

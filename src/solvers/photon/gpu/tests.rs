@@ -33,14 +33,25 @@ fn records_match_the_shader() {
 #[test]
 fn every_variant_translates() {
     let solver = &super::super::SOLVER;
-    let scenes = solver.examples.iter().map(|example| example.scene).chain(solver.benchmarks.iter().map(|case| case.scene));
+    let scenes =
+        solver.examples.iter().map(|example| example.scene).chain(solver.benchmarks.iter().map(|case| case.scene));
     // The most bodies and tallies that a scene may have.
-    let body = |i| format!(r#"{{"name": "{i}", "material": "Pb", "priority": {i}, "position": [{i}, 0, 0], "shape": {{"cone": {{"radius": [0, 0.4], "z": [0, 1]}}}}}}"#);
-    let tally = |i| format!(r#""{i}": {{"score": "pulse_height", "body": "0", "bins": {{"energy": {{"from": 0, "to": 9, "count": 25}}}}}}"#);
+    let body = |i| {
+        format!(
+            r#"{{"name": "{i}", "material": "Pb", "priority": {i}, "position": [{i}, 0, 0], "shape": {{"cone": {{"radius": [0, 0.4], "z": [0, 1]}}}}}}"#
+        )
+    };
+    let tally = |i| {
+        format!(
+            r#""{i}": {{"score": "pulse_height", "body": "0", "bins": {{"energy": {{"from": 0, "to": 9, "count": 25}}}}}}"#
+        )
+    };
     let bodies = format!("bodies=[{}]", (0..256).map(body).collect::<Vec<_>>().join(","));
     let tallies = format!("tallies={{{}}}", (0..64).map(tally).collect::<Vec<_>>().join(","));
     for mut model in scenes.map(|scene| model(scene, &[])).chain([model(SLAB, &[&bodies, &tallies])]) {
-        for (kernels, portable) in [Kernels::Fused, Kernels::Staged].into_iter().flat_map(|kernels| [(kernels, true), (kernels, false)]) {
+        for (kernels, portable) in
+            [Kernels::Fused, Kernels::Staged].into_iter().flat_map(|kernels| [(kernels, true), (kernels, false)])
+        {
             model.setup.kernels = kernels;
             program::shader(&model, true, !portable).assert_translates(portable);
             assert!(memory(&model) - 16 * (model.layout.len as u64) < 256_000_000);
@@ -69,7 +80,8 @@ fn histories_past_2_to_the_32_have_streams_of_their_own() {
 /// by quadrature of the law over the raw data.
 fn quadrature(symbol: &str, scattering: Scattering, energy: f64, samples: f64) -> (Vec<f64>, Vec<f64>) {
     let record = Element::by_symbol(symbol).unwrap().record;
-    let curve = |values: &[f64]| Spline::linear(DATA.x.iter().zip(values).map(|(x, value)| (x.ln(), value.max(1e-20).ln())));
+    let curve =
+        |values: &[f64]| Spline::linear(DATA.x.iter().zip(values).map(|(x, value)| (x.ln(), value.max(1e-20).ln())));
     let (form, binding) = (curve(&record.form_factor), curve(&record.scattering_function));
     let density = |t: f64| {
         let (cos, log_x) = (1.0 - t, (energy / HC * (t / 2.0).sqrt()).max(DATA.x[0]).ln());
@@ -80,7 +92,8 @@ fn quadrature(symbol: &str, scattering: Scattering, energy: f64, samples: f64) -
         }
     };
     let nodes: Vec<f64> = (0..=400_000).map(|i| 2.0 * (-40.0 * (1.0 - f64::from(i) / 4e5).powi(2)).exp()).collect();
-    let areas: Vec<f64> = nodes.windows(2).map(|ends| density((ends[0] + ends[1]) / 2.0) * (ends[1] - ends[0])).collect();
+    let areas: Vec<f64> =
+        nodes.windows(2).map(|ends| density((ends[0] + ends[1]) / 2.0) * (ends[1] - ends[0])).collect();
     let total: f64 = areas.iter().sum();
     let (mut edges, mut shares, mut below, mut share) = (vec![0.0], Vec::new(), 0.0_f64, 0.0);
     for (area, &node) in areas.iter().zip(&nodes[1..]) {
@@ -101,11 +114,17 @@ fn quadrature(symbol: &str, scattering: Scattering, energy: f64, samples: f64) -
 /// Fails at p < 0.001, by Wilson and Hilferty's approximation.
 fn assert_chi_square(counts: &[u64], shares: &[f64], samples: u64, label: &str) {
     assert_eq!(counts.iter().sum::<u64>(), samples, "{label}");
-    let terms = counts.iter().zip(shares).map(|(&count, share)| (count as f64 - share * samples as f64).powi(2) / (share * samples as f64));
+    let terms = counts
+        .iter()
+        .zip(shares)
+        .map(|(&count, share)| (count as f64 - share * samples as f64).powi(2) / (share * samples as f64));
     let (chi_square, freedom) = (terms.sum::<f64>(), counts.len() as f64 - 1.0);
     let spread = 2.0 / (9.0 * freedom);
     println!("{label}: chi-square {chi_square:.1} for {freedom}");
-    assert!(chi_square < freedom * (1.0 - spread + 3.09 * spread.sqrt()).powi(3), "{label}: {chi_square} for {freedom}");
+    assert!(
+        chi_square < freedom * (1.0 - spread + 3.09 * spread.sqrt()).powi(3),
+        "{label}: {chi_square} for {freedom}"
+    );
 }
 
 #[test]
@@ -113,7 +132,9 @@ fn sampled_angles_follow_their_laws() {
     let samples = sized(1e6, 1e8);
     let gpu = gpus()[0].gpu().unwrap();
     let laws = [(Scattering::Rayleigh, "rayleigh_deflections"), (Scattering::Compton, "compton_deflections")];
-    for (symbol, energy) in ["H", "Al", "Pb"].into_iter().flat_map(|symbol| [10.0, 100.0, 5000.0].map(|energy| (symbol, energy))) {
+    for (symbol, energy) in
+        ["H", "Al", "Pb"].into_iter().flat_map(|symbol| [10.0, 100.0, 5000.0].map(|energy| (symbol, energy)))
+    {
         for (scattering, entry) in laws {
             let label = format!("{scattering:?} on {symbol} at {energy} keV");
             let (edges, shares) = quadrature(symbol, scattering, energy, samples as f64);

@@ -71,8 +71,14 @@ fn the_grid_follows_every_element_between_its_nodes() {
         let mu = tabulated(&material);
         for energy in (0..2000).map(|i| 20_000_f64.powf((f64::from(i) + 0.5) / 2000.0)) {
             // Between edges the data are broken lines, whose corners a cell cuts.
-            let allowed = if element.record.edges.last().is_some_and(|edge| energy < edge.energy) { 3e-3 } else { 3e-5 };
-            assert_within(mu(energy), material.attenuation(energy).element_sum(), allowed, &format!("{} at {energy}", element.record.symbol));
+            let allowed =
+                if element.record.edges.last().is_some_and(|edge| energy < edge.energy) { 3e-3 } else { 3e-5 };
+            assert_within(
+                mu(energy),
+                material.attenuation(energy).element_sum(),
+                allowed,
+                &format!("{} at {energy}", element.record.symbol),
+            );
         }
     }
 }
@@ -80,7 +86,8 @@ fn the_grid_follows_every_element_between_its_nodes() {
 #[test]
 fn cascades_give_the_fluorescence_yield_of_lead() {
     let cascades = Element::get(82).cascades(100.0);
-    let k_lines: f64 = cascades.iter().filter(|cascade| cascade.x_rays[0] > 70.0).map(|cascade| cascade.probability).sum();
+    let k_lines: f64 =
+        cascades.iter().filter(|cascade| cascade.x_rays[0] > 70.0).map(|cascade| cascade.probability).sum();
     // XCOM's jump at the K edge, and xraylib's yield.
     assert_within(k_lines, (1.0 - 1.0 / 4.7314) * 0.9634, 1e-4, "K X-rays per photoeffect");
     assert!(Element::get(82).cascades(88.0).iter().all(|cascade| cascade.x_rays.iter().sum::<f64>() < 15.9));
@@ -88,7 +95,8 @@ fn cascades_give_the_fluorescence_yield_of_lead() {
 
 #[test]
 fn formulas_give_mass_fractions() {
-    let shares = |formula| Composition::from_formula(formula).unwrap().fractions().map(|part| part.1).collect::<Vec<_>>();
+    let shares =
+        |formula| Composition::from_formula(formula).unwrap().fractions().map(|part| part.1).collect::<Vec<_>>();
     assert_within(shares("NaI")[0], 0.153_373, 1e-5, "sodium in NaI");
     assert_within(shares("H₂O")[0], 0.111_894, 1e-4, "hydrogen in water");
     assert_eq!(shares("Ca(OH)2"), shares("CaO2H2"));
