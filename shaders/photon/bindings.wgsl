@@ -10,7 +10,8 @@ struct Piece {
     steps: u32,
     lanes: u32,
     two: u32,
-    unused: u32,
+    // That the histories are dealt to: a power of two, and no more than there are workgroups.
+    queues: u32,
 }
 
 struct Scene {
@@ -90,7 +91,8 @@ struct Tally {
 }
 
 struct Status {
-    claimed: atomic<u32>,
+    // From each queue, in the first word of a cache line. One counter for all would limit the speed.
+    claimed: array<array<atomic<u32>, 32>, MAX_QUEUES>,
     finished: atomic<u32>,
     loops_cut: atomic<u32>,
 }

@@ -21,13 +21,16 @@ fn generate() -> bool {
     return true;
 }
 
+// The queues take the piece's chunks in turn.
 fn claim_histories() -> bool {
-    // Idle lanes must not count on until the word wraps.
-    if atomicLoad(&status.claimed) >= piece.histories {
-        return false;
-    }
-    history.next = atomicAdd(&status.claimed, piece.chunk);
+    let queue = (lane / WORKGROUP_SIZE) & (piece.queues - 1u);
+    let turn = atomicAdd(&status.claimed[queue][0], 1u);
+    history.next = (turn * piece.queues + queue) * piece.chunk;
     history.end = min(history.next + piece.chunk, piece.histories);
+    if history.next >= history.end {
+        // Idle lanes must not count on until the word wraps.
+        atomicMin(&status.claimed[queue][0], turn);
+    }
     return history.next < history.end;
 }
 

@@ -59,6 +59,25 @@ fn the_lowest_priority_wins_among_nested_bodies() {
 }
 
 #[test]
+fn many_nested_bodies_of_which_a_ray_misses_some() {
+    // Spheres of 0.1 to 2 cm, every other of vacuum. A stray one breaks their nesting halfway.
+    let sphere = |i: u32| json!({"name": i.to_string(), "material": if i % 2 == 1 { "vacuum" } else { "Al" }, "priority": i, "shape": {"sphere": {"radius": 0.1 * f64::from(i)}}});
+    let stray = json!({"name": "stray", "material": "Al", "priority": 10.5, "position": [3, 0.45, 0], "shape": {"sphere": {"radius": 0.25}}});
+    for start in [-5.0_f64, -1.3, 0.0, 0.7] {
+        let within = |i: u32| {
+            let half = ((0.1 * f64::from(i)).powi(2) - 0.45 * 0.45).max(0.0).sqrt();
+            (half - start.max(-half)).max(0.0)
+        };
+        let length: f64 = (1..=10).map(|i| within(2 * i) - within(2 * i - 1)).sum();
+        let (mut bodies, source): (Vec<Value>, _) =
+            ((1..=20).map(sphere).collect(), pencil([start, 0.45, 0.0], [1.0, 0.0, 0.0], 100.0));
+        assert_uncollided(&json!(bodies), &source, MU_AL * length, "20 spheres");
+        bodies.push(stray.clone());
+        assert_uncollided(&json!(bodies), &source, MU_AL * (length + 0.5), "20 spheres and a stray one");
+    }
+}
+
+#[test]
 fn two_hundred_bodies_in_any_order() {
     // Layers of 0.01 cm, every third of vacuum, listed in a scrambled order.
     let layer = |i: u32| {

@@ -17,13 +17,13 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader, StageTimes, Stream};
 use crate::numerics::random::words;
 use program::WORKGROUP_SIZE;
-use records::{Body, Piece, Scene, Status, Tally};
+use records::{Body, MAX_QUEUES, Piece, Scene, Status, Tally};
 use tables::Tables;
 
 /// Of lavapipe's 65,535 loop turns a dispatch, those that steps may plan on.
 const SOFTWARE_TURNS: usize = 50_000;
 /// The most histories that a lane claims at once: more would leave lanes idle at the end.
-const MAX_CHUNK: u32 = 16;
+const MAX_CHUNK: u32 = 4;
 
 type Field = [u32; 4];
 
@@ -135,7 +135,7 @@ impl Transport for GpuTransport {
             steps: self.steps,
             lanes: self.lanes,
             two: 2,
-            unused: 0,
+            queues: 1 << groups.min(MAX_QUEUES as u32).ilog2(),
         };
         self.gpu.write(&self.piece, &[piece]);
         self.stream.clear(&self.status);

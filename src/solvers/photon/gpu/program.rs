@@ -3,7 +3,7 @@
 use glam::DMat3;
 
 use super::angle_table;
-use super::records::{ANY_FACE, BOX, QUADRIC};
+use super::records::{ANY_FACE, BOX, MAX_QUEUES, QUADRIC};
 use crate::gpu::{Shader, wgsl};
 use crate::solvers::photon::beam::Spread;
 use crate::solvers::photon::geometry::FAR;
@@ -34,6 +34,7 @@ pub(super) fn shader(model: &Model, has_fluorescence: bool, has_int64: bool) -> 
     let setup = &model.setup;
     let shader = Shader::default()
         .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
+        .constant("MAX_QUEUES", MAX_QUEUES)
         .constant("PULSE_FIELDS", pulse_fields(setup))
         .constant("LANE_FIELDS", lane_fields(setup))
         .constant("STAGED_FIELDS", STAGED_FIELDS)
@@ -55,7 +56,10 @@ pub(super) fn shader(model: &Model, has_fluorescence: bool, has_int64: bool) -> 
             "photon/interact.wgsl",
             "photon/tally.wgsl",
         ))
-        .include(if has_few_bodies(setup) { wgsl!("photon/walk_few.wgsl") } else { wgsl!("photon/walk_many.wgsl") })
+        .include(match has_few_bodies(setup) {
+            true => wgsl!("photon/walk_few.wgsl").to_vec(),
+            false => wgsl!("photon/ring.wgsl", "photon/walk_many.wgsl").to_vec(),
+        })
         .include(match setup.kernels {
             Kernels::Fused => wgsl!("photon/fused.wgsl"),
             Kernels::Staged => wgsl!("photon/staged.wgsl"),
@@ -94,7 +98,7 @@ pub(super) fn turns_per_step(setup: &Setup) -> usize {
     let (bodies, crossings) = (setup.bodies.len(), max_crossings(setup) + 1);
     let (per_segment, sorting) = match has_few_bodies(setup) {
         true => (bodies + 2, 0),
-        false => (2 * bodies.div_ceil(32) + 3, 2 * crossings * (crossings.ilog2() as usize + 2)),
+        false => (2 * bodies.div_ceil(32) + 3, 2 * crossings * (crossings.ilog2() as usize + 3)),
     };
     let tally = |tally: &Tally| {
         let searches = 12 + tally.axes.iter().map(|axis| axis.len().ilog2() as usize + 3).sum::<usize>();

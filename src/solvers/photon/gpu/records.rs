@@ -14,6 +14,7 @@ use crate::solvers::photon::tally::{self, Coordinate, Event, TallyAxis};
 pub(super) const BOX: u32 = 0;
 pub(super) const SLAB: u32 = 1;
 pub(super) const QUADRIC: u32 = 2;
+pub(super) const MAX_QUEUES: usize = 32;
 pub(super) const ANY_FACE: u32 = u32::MAX;
 
 type Matrix = [[f32; 4]; 3];
@@ -26,7 +27,7 @@ record! {
         steps: u32,
         lanes: u32,
         two: u32,
-        unused: u32,
+        queues: u32,
     }
 
     struct Scene {
@@ -90,7 +91,7 @@ record! {
     }
 
     struct Status {
-        claimed: u32,
+        claimed: [[u32; 32]; MAX_QUEUES],
         finished: u32,
         loops_cut: u32,
     }
