@@ -87,7 +87,9 @@ struct Tally {
     face: u32,
     // A pulse is spread with sigma^2 = x + y E.
     broadening: vec2f,
-    unused: vec2u,
+    // Of the counts of source photons in each bin of source energy.
+    first_column: u32,
+    unused: u32,
 }
 
 struct Status {

@@ -32,9 +32,20 @@ fn add_energy(bin: u32, energy: f32) {
     accumulate_hot(bin, to_wide(energy * scene.energy_scale, dither()));
 }
 
+fn count_in_columns() {
+    for (var tally = 0u; ANY_BY_SOURCE_ENERGY && tally < PULSES_END; tally++) {
+        let axis = tallies[tally].source_energy;
+        let column = u32(search_edges(axis, history.source_energy));
+        if column < axis.count {
+            accumulate(tallies[tally].first_column + column, vec2u(1u, 0u));
+        }
+    }
+}
+
 fn tally_flight(flight: Flight) {
     if flight.from_source {
         add_energy(EMITTED, flight.energy);
+        count_in_columns();
     }
     if flight.escaped_weight == 0.0 {
         return;

@@ -3,6 +3,8 @@
 //! A batch is a run of consecutive samples whose ends depend only on the scene. All sums are
 //! integers, so results do not depend on how the samples were divided into pieces of work.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 /// With fewer batches, no error is given.
@@ -27,12 +29,28 @@ struct Moments {
 }
 
 impl Moments {
-    fn close(&mut self, size: u64) {
+    fn close(&mut self, size: f64) {
         if self.open > 0 {
-            self.squares =
-                self.squares.saturating_add(((self.open as f64).powi(2) / size as f64 * SQUARE_SCALE) as u128);
+            self.squares = self.squares.saturating_add(((self.open as f64).powi(2) / size * SQUARE_SCALE) as u128);
             self.sum += std::mem::take(&mut self.open);
         }
+    }
+}
+
+/// Bins that are means over one stratum of the samples each, such as the photons of one energy.
+/// Dividing by the number drawn, not by the number expected, leaves the strata independent.
+#[derive(Clone)]
+pub(crate) struct Strata {
+    pub bins: Range<usize>,
+    /// So many bins in a row share a stratum.
+    pub stride: usize,
+    /// The bins that count the samples of each stratum.
+    pub counters: Range<usize>,
+}
+
+impl Strata {
+    fn counter(&self, bin: usize) -> usize {
+        self.counters.start + (bin - self.bins.start) / self.stride % self.counters.len()
     }
 }
 
@@ -72,19 +90,21 @@ pub(crate) struct Batches {
     /// The first sample of the open batch.
     open_start: u64,
     bins: Vec<Moments>,
+    strata: Vec<Strata>,
 }
 
 impl Batches {
     pub const BYTES_PER_BIN: u64 = size_of::<Moments>() as u64;
 
     /// The first batches have `first_size` samples.
-    pub fn new(bins: usize, first_size: u64) -> Self {
+    pub fn new(bins: usize, first_size: u64, strata: Vec<Strata>) -> Self {
         Self {
             first_size: first_size.max(1),
             samples: 0,
             closed: 0,
             open_start: 0,
             bins: vec![Moments::default(); bins],
+            strata,
         }
     }
 
@@ -117,13 +137,28 @@ impl Batches {
         let size = self.samples - self.open_start;
         self.bins.par_iter_mut().zip(sums).with_min_len(BINS_PER_TASK).for_each(|(bin, &sum)| {
             bin.open += u128::from(sum);
-            if closes {
-                bin.close(size);
+            if closes && self.strata.is_empty() {
+                bin.close(size as f64);
             }
         });
         if closes {
+            self.close_strata(size);
             self.closed += 1;
             self.open_start = self.samples;
+        }
+    }
+
+    fn close_strata(&mut self, size: u64) {
+        for strata in &self.strata {
+            for bin in strata.bins.clone() {
+                let drawn = self.bins[strata.counter(bin)].open;
+                self.bins[bin].close(drawn as f64);
+            }
+            // A counter's squares so count the batches in which its stratum was drawn.
+            self.bins[strata.counters.clone()].iter_mut().for_each(|bin| bin.close((bin.open as f64).powi(2)));
+        }
+        if !self.strata.is_empty() {
+            self.bins.iter_mut().for_each(|bin| bin.close(size as f64));
         }
     }
 
@@ -131,17 +166,21 @@ impl Batches {
         self.bins[bin].sum + self.bins[bin].open
     }
 
-    /// Per sample. An open batch counts as a smaller one.
+    /// Per sample, or per sample of the bin's stratum. An open batch counts as a smaller one.
     pub fn estimate(&self, bin: usize) -> Estimate {
-        let open = self.samples - self.open_start;
-        let (mut moments, batches) = (self.bins[bin], self.closed + u64::from(open > 0));
+        let (samples, open, closed) = match self.strata.iter().find(|strata| strata.bins.contains(&bin)) {
+            Some(strata) => {
+                let Moments { sum, squares, open } = self.bins[strata.counter(bin)];
+                ((sum + open) as f64, open as f64, squares as f64 / SQUARE_SCALE)
+            }
+            None => (self.samples as f64, (self.samples - self.open_start) as f64, self.closed as f64),
+        };
+        let (mut moments, batches) = (self.bins[bin], closed + open.min(1.0));
         moments.close(open);
-        let samples = self.samples as f64;
         let mean = moments.sum as f64 / samples;
         // Σ n_b (mean_b - mean)² / (B - 1) estimates the variance of one sample.
-        let variance =
-            (moments.squares as f64 / SQUARE_SCALE - samples * mean * mean).max(0.0) / (batches as f64 - 1.0);
-        Estimate { mean, sigma: if batches < MIN_BATCHES { f64::NAN } else { (variance / samples).sqrt() } }
+        let variance = (moments.squares as f64 / SQUARE_SCALE - samples * mean * mean).max(0.0) / (batches - 1.0);
+        Estimate { mean, sigma: if batches < MIN_BATCHES as f64 { f64::NAN } else { (variance / samples).sqrt() } }
     }
 
     pub fn save(&self) -> Vec<u8> {
@@ -174,7 +213,7 @@ mod tests {
     use crate::numerics::random::Random;
 
     fn dice(samples: u64, first_size: u64, piece: u64) -> Batches {
-        let mut batches = Batches::new(1, first_size);
+        let mut batches = Batches::new(1, first_size, Vec::new());
         while batches.samples() < samples {
             let (start, count) = (batches.samples(), piece.min(batches.room()).min(samples - batches.samples()));
             let sum = (start..start + count).map(|i| u64::from(Random::new(1, i).word() % 6)).sum();
@@ -204,7 +243,7 @@ mod tests {
 
     #[test]
     fn sums_go_past_64_bits() {
-        let mut batches = Batches::new(1, 1 << 34);
+        let mut batches = Batches::new(1, 1 << 34, Vec::new());
         for _ in 0..64 * 64 {
             batches.add(1 << 28, &[3 << 60]);
         }

@@ -60,7 +60,7 @@ fn devices_and_materials_are_listed() {
         (&devices[0]["device"], &devices.as_array().unwrap().last().unwrap()["device"]),
         (&"0".into(), &"cpu".into())
     );
-    assert_eq!(desk.json("materials", &[]).as_array().unwrap().len(), 281);
+    assert_eq!(desk.json("materials", &[]).as_array().unwrap().len(), 382);
     assert_eq!(desk.json("materials Pb", &[])[0]["density"], "11.35 g/cm3");
     assert!(desk.call("materials iodide", &[]).stdout.contains("Sodium Iodide"));
 }
@@ -97,8 +97,11 @@ fn a_folded_response_agrees_with_a_direct_run() {
 
     desk.write("line.txt", "22 1\n");
     desk.call("fold response line.txt --energy-unit keV --intensity lines", &[]).ends(0, "coarse_response");
+    // At the middle of its bin, a line has the same mean energy as the run had.
+    desk.write("line.txt", "30 1\n");
+    desk.call("fold response line.txt --energy-unit keV --intensity lines", &[]).ends(0, "coarse_response");
     desk.call("fold response line.txt --energy-unit eV --intensity lines", &[])
-        .ends(2, "line.txt:1: 0.022 keV is outside");
+        .ends(2, "line.txt:1: 0.03 keV is outside");
     desk.write("line.txt", "50 3\n120 1\n");
     desk.call("fold response line.txt --energy-unit keV --intensity lines", &[])
         .ends(2, "25 % of the spectrum lies where tally.G is unknown");
@@ -117,4 +120,15 @@ fn benchmarks_check_their_answers() {
     wrong.ends(1, "a check does not hold");
     assert!(serde_json::from_str::<Value>(&wrong.stdout).unwrap()["results"]["photon.total"]["value"].is_null());
     desk.call("bench photon.mehs", &[]).ends(2, r#"did you mean "photon.mesh"?"#);
+}
+
+#[test]
+fn tracks_far_outside_a_tiny_body_are_drawn() {
+    let desk = Desk::new();
+    let seed = r#"bodies=[{"name": "seed", "material": "iridium", "shape": {"sphere": {"radius": "0.1 mm"}}}]"#;
+    let source = r#"source={"beam": {"isotropic": {"position": ["0 m", "0 m", "0 m"]}}, "spectrum": {"lines": [{"energy": "662 keV"}]}}"#;
+    let summary =
+        desk.json("run scene.json --device cpu", &[seed, source, "surroundings=air", "tallies={}", "histories=100"]);
+    // Nothing escapes from endless air, so no share of it is reported.
+    assert!(summary["results"]["uncollided"].is_null() && desk.path("out/scene/setup_zx.png").exists());
 }

@@ -83,7 +83,7 @@ fn two_hundred_bodies_in_any_order() {
     let layer = |i: u32| {
         let place = i * 73 % 200;
         let z = [f64::from(place) / 100.0, f64::from(place + 1) / 100.0];
-        json!({"name": format!("layer{place}"), "material": if place % 3 == 0 { "vacuum" } else { "Al" }, "shape": {"box": {"x": [-9, 9], "y": [-9, 9], "z": z}}})
+        json!({"name": format!("layer{place}"), "material": if place.is_multiple_of(3) { "vacuum" } else { "Al" }, "shape": {"box": {"x": [-9, 9], "y": [-9, 9], "z": z}}})
     };
     let (bodies, source): (Value, _) =
         ((0..200).map(layer).collect(), pencil([0.0, 0.0, -1.0], [3.0, 0.0, 4.0], 100.0));

@@ -137,3 +137,44 @@ fn reported_errors_match_the_scatter_of_a_hundred_seeds() {
         assert_exact(((reported / scatter).sqrt(), 0.0), 1.0, 0.25, &format!("reported error over scatter, {name}"));
     }
 }
+
+#[test]
+fn a_response_is_per_photon_drawn_from_each_column() {
+    for (device, histories) in both(2e4, 1e7) {
+        let mut source = pencil([0.0; 3], [0.0, 0.0, 1.0], 1.0);
+        source["spectrum"] =
+            json!({"groups": [{"from": 20, "to": 40, "intensity": 1}, {"from": 40, "to": 80, "intensity": 9}]});
+        let keys = json!({
+            "bodies": [{"name": "well", "material": "germanium", "shape": {"sphere": {"radius": 100}}}],
+            "source": source, "histories": histories,
+            "tallies": {
+                "pulses": {"score": "pulse_height", "body": "well", "bins": {"source_energy": bins(20.0, 100.0, 4)}},
+                "energy": {"score": "energy", "bins": {"source_energy": bins(20.0, 40.0, 1)}},
+            },
+        });
+        let summary = run(keys, &device);
+        // Every photon gives a pulse, however many of its energy were drawn.
+        let pulses = read(&summary, "tally.pulses");
+        assert!(
+            pulses[..3].iter().all(|column| column.0 == 1.0 && column.1 < 1e-7) && pulses[3].0.is_nan(),
+            "{pulses:?}"
+        );
+        // All is absorbed, so the only scatter is that of a flat group. 64 batches know it to 9 %.
+        let (energy, sigma) = (one(&summary, "tally.energy"), 20.0 / (12.0 * 0.1 * histories as f64).sqrt());
+        assert_exact(energy, 30.0, 0.0, "a column's mean");
+        assert_agrees((energy.1, 0.09 * sigma), (sigma, 0.0), 0.0, "a column's error");
+    }
+}
+
+#[test]
+fn easy_mistakes_are_warned_of() {
+    let far = json!({"name": "far", "material": "W", "position": [0, 0, 1e4], "shape": {"box": {"size": [5, 5, 5]}}});
+    let near = json!({"name": "near", "material": "air", "shape": {"sphere": {"radius": 0.1}}});
+    let mut source = json!({"beam": {"isotropic": {"position": [0, 0, 0]}}, "spectrum": {"lines": [{"energy": 12.5, "intensity": 85}]}});
+    source["activity"] = json!("1 Bq");
+    let tallies = json!({"pulses": {"score": "pulse_height", "body": "far", "bins": {"energy": bins(0.0, 12.5, 5)}}});
+    let scene = scene(json!({"bodies": [near, far], "source": source, "histories": 1, "tallies": tallies}));
+    for code in ["single_precision", "line_outside_bins", "intensity"] {
+        assert!(scene.warnings().iter().any(|warning| warning.code() == code), "{code}");
+    }
+}

@@ -12,6 +12,8 @@ const TOP: f64 = 40.0;
 const ROOM: [f64; 2] = [530.0, 380.0];
 /// About, for text of 12 px.
 const CHARACTER_WIDTH: f64 = 7.2;
+/// The shares that lie within the axes or just outside.
+const NEAR: std::ops::RangeInclusive<f64> = -0.1..=1.1;
 
 /// A rectangle on the page, in px.
 #[derive(Clone, Copy)]
@@ -100,12 +102,27 @@ impl Canvas {
     }
 
     pub fn path(&mut self, points: &[[f64; 2]], style: &str) {
-        let points: Vec<String> =
-            points.iter().map(|&[u, v]| format!("{:.1},{:.1}", self.frame.x(u), self.frame.y(v))).collect();
+        let near = points.iter().map(|point| point.map(|share| share.clamp(*NEAR.start(), *NEAR.end())));
+        let points: Vec<String> = near.map(|[u, v]| format!("{:.1},{:.1}", self.frame.x(u), self.frame.y(v))).collect();
         self.data += &format!(r#"<polyline points="{}" {style}/>"#, points.join(" "));
     }
 
+    /// Only the part near the axes is drawn: rasterisers fail on huge coordinates.
+    pub fn line(&mut self, [a, b]: [[f64; 2]; 2], style: &str) {
+        let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+        for axis in 0..2 {
+            let [low, high] = [*NEAR.start(), *NEAR.end()].map(|side| (side - a[axis]) / (b[axis] - a[axis]));
+            (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
+        }
+        if enter < leave {
+            self.path(&[enter, leave].map(|t| [0, 1].map(|axis| a[axis] + t * (b[axis] - a[axis]))), style);
+        }
+    }
+
     pub fn dot(&mut self, [u, v]: [f64; 2], radius: f64, colour: &str) {
+        if !(NEAR.contains(&u) && NEAR.contains(&v)) {
+            return;
+        }
         self.data += &format!(
             r#"<circle cx="{:.1}" cy="{:.1}" r="{radius}" fill="{colour}"/>"#,
             self.frame.x(u),

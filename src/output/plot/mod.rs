@@ -113,8 +113,8 @@ fn section(section: &Section, x: (String, f64), y: (String, f64)) -> Canvas {
     });
     let place = |[a, b]: [f64; 2]| [x.share(a), y.share(b)];
     for track in &section.tracks {
-        canvas.path(
-            &track.map(place),
+        canvas.line(
+            track.map(place),
             &format!(r#"fill="none" stroke="{TRACK}" stroke-width="0.7" stroke-opacity="0.6""#),
         );
     }

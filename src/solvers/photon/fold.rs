@@ -1,6 +1,6 @@
 //! A stored response, applied to a new spectrum without new transport.
 
-use super::spectrum::Spectrum;
+use super::spectrum::{Part, Spectrum};
 use crate::error::{Error, Result};
 use crate::formats::number::significant;
 use crate::output::{Quantity, Warning};
@@ -8,8 +8,8 @@ use crate::scene::units::ENERGY;
 
 /// The share of a spectrum that may lie where the response is unknown: rounding only.
 const UNCOVERED: f64 = 1e-9;
-/// The mean mismatch of energies within the response's bins that is worth a warning.
-const NOTABLE_MISMATCH: f64 = 0.01;
+/// The estimated error from the width of the columns that is worth a warning.
+const NOTABLE_ERROR: f64 = 0.02;
 
 /// The axis that makes a tally a response.
 pub(crate) const RESPONSE_AXIS: &str = "source_energy";
@@ -20,32 +20,41 @@ pub(crate) fn fold(stored: &[Quantity], spectrum: &Spectrum) -> Result<(Vec<Quan
     for response in stored {
         let Some(tally) = response.name.strip_prefix("tally.") else { continue };
         let Some(edges) = response.edges(RESPONSE_AXIS) else { continue };
-        let energies = stored.iter().find(|result| result.name == format!("source_energy.{tally}"));
-        let energies = energies.filter(|energies| energies.values.len() + 1 == edges.len());
-        let energies = energies.ok_or_else(|| Error::input(format!("the summary lacks source_energy.{tally}")))?;
-
-        // A column that the run's own source left empty is unknown.
-        let known =
-            |(bin, energy): (&[f64], &f64)| if energy.is_nan() { (0.0, 0.0) } else { spectrum.within(bin[0], bin[1]) };
-        let columns: Vec<(f64, f64)> = edges.windows(2).zip(&energies.values).map(known).collect();
-        let shares: Vec<f64> = columns.iter().map(|column| column.0).collect();
+        let column_facts = |kind: &str| {
+            let facts = stored.iter().find(|result| result.name == format!("{kind}.{tally}"));
+            let facts = facts.map(Quantity::values).filter(|facts| facts.len() + 1 == edges.len());
+            facts.ok_or_else(|| Error::input(format!("the summary lacks {kind}.{tally}")))
+        };
+        let (means, spreads) = (column_facts("source_energy")?, column_facts("source_spread")?);
+        let (sizes, steps) = sizes_and_steps(response, means.len());
+        let parts: Vec<Part> = edges.windows(2).map(|bin| spectrum.within(bin[0], bin[1])).collect();
+        // A column from which the run drew no photon is unknown.
+        let shares: Vec<f64> =
+            parts.iter().zip(&sizes).map(|(part, size)| if size.is_nan() { 0.0 } else { part.share }).collect();
         let uncovered = 1.0 - shares.iter().sum::<f64>();
         if uncovered > UNCOVERED {
             return Err(Error::input(format!(
-                "{} % of the spectrum lies where {} is unknown: outside its source energies, [{}, {}) keV, or in a bin that its source left empty",
+                "{} % of the spectrum lies where {} is unknown: outside its source energies, [{}, {}) keV, or in a bin from which the run drew no photon",
                 significant(100.0 * uncovered, 3),
                 response.name,
                 edges[0],
                 edges[edges.len() - 1]
             )));
         }
-        let used = columns.iter().zip(&energies.values).filter(|(column, _)| column.0 > 0.0);
-        let mismatch: f64 = used.map(|((share, new), old)| share * (new / old - 1.0).abs()).sum();
-        if mismatch > NOTABLE_MISMATCH {
-            let mismatch = significant(100.0 * mismatch, 2);
+        let (mut error, mut total) = (0.0, 0.0);
+        for column in (0..shares.len()).filter(|&column| shares[column] > 0.0) {
+            let mismatch = (parts[column].mean - means[column]).abs() + (parts[column].spread - spreads[column]).abs();
+            // With no neighbour to go by, the response is taken to change as fast as the energy.
+            let slope = (steps[column] / (edges[column + 1] - edges[column])).max(sizes[column] / means[column]);
+            error += shares[column] * mismatch * slope;
+            total += shares[column] * sizes[column];
+        }
+        if error > NOTABLE_ERROR * total {
             let message = format!(
-                "{}: its source bins are too coarse for this spectrum, whose energies are off by {mismatch} % on average",
-                response.name
+                "{}: this spectrum differs from the run's within the source bins, which may misplace about {} % of the result; \
+                 make those bins narrower",
+                response.name,
+                significant(100.0 * error / total, 1)
             );
             warnings.push(Warning::new("coarse_response", message));
         }
@@ -63,9 +72,27 @@ pub(crate) fn fold(stored: &[Quantity], spectrum: &Spectrum) -> Result<(Vec<Quan
     Ok((folded, warnings))
 }
 
+fn response_axis(response: &Quantity) -> usize {
+    response.axes.iter().position(|axis| axis.name == RESPONSE_AXIS).unwrap_or_default()
+}
+
+/// Each column's sum, NaN if it is unknown; and its larger distance from a neighbour, summed over bins.
+fn sizes_and_steps(response: &Quantity, columns: usize) -> (Vec<f64>, Vec<f64>) {
+    let axis = response_axis(response);
+    let (mut sizes, mut rises) = (vec![f64::NAN; columns], vec![0.0; columns + 1]);
+    for (index, &value) in response.values.iter().enumerate().filter(|(_, value)| value.is_finite()) {
+        let column = response.bin(index, axis);
+        sizes[column] = sizes[column].max(0.0) + value;
+        if column > 0 {
+            rises[column] += (value - response.values[index - response.stride(axis)]).abs().max(0.0);
+        }
+    }
+    (sizes, rises.windows(2).map(|pair| pair[0].max(pair[1])).collect())
+}
+
 /// Columns come from different histories, so their errors add in quadrature.
 fn combine(response: &Quantity, shares: &[f64]) -> Quantity {
-    let axis = response.axes.iter().position(|axis| axis.name == RESPONSE_AXIS).unwrap_or_default();
+    let axis = response_axis(response);
     let stride = response.stride(axis);
     let length = response.values.len() / shares.len();
     let (mut values, mut variances) = (vec![0.0; length], vec![0.0; length]);

@@ -58,7 +58,7 @@ impl<'a> PhotonSimulation<'a> {
             model,
             transport,
             recipes,
-            batches: Batches::new(bins, first_size),
+            batches: Batches::new(bins, first_size, model.layout.strata.clone()),
             pending: 0,
             relative_error: f64::INFINITY,
             pacer: Pacer::new(FIRST_PIECE, MAX_PENDING),

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use glam::DVec3;
+
 use super::physics::{MAX_ENERGY, MIN_ENERGY};
 use crate::error::{Error, Result};
 use crate::formats::columns::{self, Row};
@@ -35,12 +37,11 @@ impl Piece {
             .map(|energy| format!("{} keV is outside the range of the model, 1 keV to 20 MeV", significant(energy, 6)))
     }
 
-    /// Its intensity within [from, to), and that times its mean energy there.
-    fn moments(&self, from: f64, to: f64) -> (f64, f64) {
-        let width = self.high - self.low;
+    /// Its intensity within [from, to), and that times the mean of E and of E² there.
+    fn moments(&self, from: f64, to: f64) -> DVec3 {
+        let (low, width) = (self.low, self.high - self.low);
         if width == 0.0 {
-            let intensity = if (from..to).contains(&self.low) { self.intensity } else { 0.0 };
-            return (intensity, intensity * self.low);
+            return DVec3::new(1.0, low, low * low) * if (from..to).contains(&low) { self.intensity } else { 0.0 };
         }
         let [a, b] = [from, to].map(|energy| ((energy - self.low) / width).clamp(0.0, 1.0));
         // Of s^n times the density d + 2 (1 - d) s.
@@ -48,8 +49,19 @@ impl Piece {
             let power = |m: i32| (b.powi(m) - a.powi(m)) / f64::from(m);
             self.intensity * (self.start_density * power(n + 1) + 2.0 * (1.0 - self.start_density) * power(n + 2))
         };
-        (integral(0), self.low * integral(0) + width * integral(1))
+        DVec3::new(1.0, low, low * low) * integral(0)
+            + DVec3::new(0.0, 1.0, 2.0 * low) * width * integral(1)
+            + DVec3::Z * width * width * integral(2)
     }
+}
+
+/// The photons of a spectrum within a range of energies.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub share: f64,
+    pub mean: f64,
+    /// The standard deviation of their energy.
+    pub spread: f64,
 }
 
 /// What the second column of a spectrum file holds.
@@ -123,15 +135,15 @@ impl Spectrum {
         self.pieces.iter().map(|piece| piece.high).fold(MIN_ENERGY, f64::max)
     }
 
-    /// The share of the photons in [from, to), and their mean energy.
-    pub fn within(&self, from: f64, to: f64) -> (f64, f64) {
-        let moments = self.pieces.iter().map(|piece| piece.moments(from, to));
-        let (intensity, energy) = moments.fold((0.0, 0.0), |sum, piece| (sum.0 + piece.0, sum.1 + piece.1));
-        (intensity / self.total, energy / intensity)
+    /// The photons in [from, to).
+    pub fn within(&self, from: f64, to: f64) -> Part {
+        let sums: DVec3 = self.pieces.iter().map(|piece| piece.moments(from, to)).sum();
+        let mean = sums.y / sums.x;
+        Part { share: sums.x / self.total, mean, spread: (sums.z / sums.x - mean * mean).abs().sqrt() }
     }
 
     pub fn mean_energy(&self) -> f64 {
-        self.within(0.0, f64::INFINITY).1
+        self.within(0.0, f64::INFINITY).mean
     }
 
     pub fn sample(&self, random: &mut Random) -> f64 {

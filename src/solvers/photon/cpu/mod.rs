@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use super::geometry::{Ray, Walker};
 use super::model::Model;
 use super::simulation::Transport;
-use super::tally::layout::Counter;
 use crate::error::Result;
 use crate::numerics::random::Random;
 use tally::Scorer;
@@ -60,8 +59,7 @@ impl<'a> Worker<'a> {
         self.random = Random::new(self.model.setup.seed, index);
         let energy = self.model.setup.source.spectrum.sample(&mut self.random);
         let ray = self.model.beam.sample(&mut self.random);
-        self.scorer.source_energy = energy;
-        self.scorer.energy(Counter::Emitted as usize, energy, &self.random);
+        self.scorer.begin_history(energy, &self.random);
         let mut next = Some(Photon { ray, energy, weight: 1.0, collisions: 0, region: None });
         while let Some(photon) = next.or_else(|| self.stack.pop()) {
             let arrived = self.trace(photon);

@@ -30,7 +30,7 @@ pub(super) struct Scorer<'a> {
     local: Vec<u64>,
     /// What this history has left in each tally's detector.
     pulses: Vec<f64>,
-    pub source_energy: f64,
+    source_energy: f64,
 }
 
 impl Drop for Scorer<'_> {
@@ -62,6 +62,16 @@ impl<'a> Scorer<'a> {
 
     pub fn energy(&mut self, bin: usize, energy: f64, random: &Random) {
         self.add(bin, energy * self.model.layout.energy_scale, random.dither());
+    }
+
+    pub fn begin_history(&mut self, energy: f64, random: &Random) {
+        self.source_energy = energy;
+        self.energy(Counter::Emitted as usize, energy, random);
+        for (tally, placement) in self.model.setup.tallies.iter().zip(&self.model.layout.tallies) {
+            if let Some(column) = tally.axis(Coordinate::SourceEnergy).and_then(|axis| axis.bin(energy)) {
+                self.add(placement.first_column + column, 1.0, 0.0);
+            }
+        }
     }
 
     /// The tallies of `event` that take `region`, with their indices.

@@ -107,7 +107,7 @@ pub(super) fn turns_per_step(setup: &Setup) -> usize {
         if tally.score.event() == Event::Track {
             crossings * (searches + 20) + 20 * cells * crossings.min(8)
         } else {
-            3 * searches
+            4 * searches
         }
     };
     let elements = setup.materials.iter().map(|material| material.atoms().count()).max().unwrap_or(0);
@@ -196,8 +196,7 @@ fn tallies(shader: Shader, setup: &Setup) -> Shader {
 fn sums(shader: Shader, model: &Model) -> Shader {
     let layout = &model.layout;
     // Whole tallies come into workgroup memory while they fit; copies of the head fill the rest.
-    let ends =
-        model.setup.tallies.iter().zip(&layout.tallies).map(|(tally, placement)| placement.first_bin + tally.len());
+    let ends = layout.tallies.iter().map(|placement| placement.end);
     let local = ends.filter(|&end| end <= LOCAL_SLOTS).max().unwrap_or(layout.head);
     let copies = 1_usize << ((LOCAL_SLOTS - (local - layout.head)) / layout.head).min(32).ilog2();
     shader

@@ -87,7 +87,8 @@ record! {
         score: u32,
         face: u32,
         broadening: [f32; 2],
-        unused: [u32; 2],
+        first_column: u32,
+        unused: u32,
     }
 
     struct Status {
@@ -195,7 +196,8 @@ impl Tally {
             score: tally.score as u32,
             face: tally.face.map_or(ANY_FACE, |face| face as u32),
             broadening: [broadening.variance as f32, broadening.per_energy as f32],
-            unused: [0; 2],
+            first_column: placement.first_column as u32,
+            unused: 0,
         }
     }
 }

@@ -12,6 +12,21 @@ use super::data::DATA;
 use super::element::{EdgedCurve, Element};
 
 const ALIASES: [(&str, &str); 2] = [("air", "Air, Dry (near sea level)"), ("water", "Water, Liquid")];
+/// By atomic number. Other spellings follow a slash.
+const ELEMENT_NAMES: &str = "hydrogen helium lithium beryllium boron carbon nitrogen oxygen fluorine neon sodium \
+    magnesium aluminium/aluminum silicon phosphorus sulfur/sulphur chlorine argon potassium calcium scandium titanium \
+    vanadium chromium manganese iron cobalt nickel copper zinc gallium germanium arsenic selenium bromine krypton \
+    rubidium strontium yttrium zirconium niobium molybdenum technetium ruthenium rhodium palladium silver cadmium \
+    indium tin antimony tellurium iodine xenon caesium/cesium barium lanthanum cerium praseodymium neodymium \
+    promethium samarium europium gadolinium terbium dysprosium holmium erbium thulium ytterbium lutetium hafnium \
+    tantalum tungsten rhenium osmium iridium platinum gold mercury thallium lead bismuth polonium astatine radon \
+    francium radium actinium thorium protactinium uranium neptunium plutonium americium curium berkelium californium";
+
+/// Each English name, with its element's symbol.
+fn element_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let elements = ELEMENT_NAMES.split(' ').zip(&DATA.elements);
+    elements.flat_map(|(names, element)| names.split('/').map(|name| (name, element.symbol.as_str())))
+}
 
 /// Mass fractions by atomic number. Vacuum has none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,7 +42,13 @@ pub(crate) struct Material {
 pub(crate) fn built_in_names() -> Vec<&'static str> {
     let elements = DATA.elements.iter().map(|element| element.symbol.as_str());
     let compounds = DATA.compounds.iter().map(|compound| compound.name.as_str());
-    ["vacuum"].into_iter().chain(ALIASES.map(|alias| alias.0)).chain(elements).chain(compounds).collect()
+    ["vacuum"]
+        .into_iter()
+        .chain(ALIASES.map(|alias| alias.0))
+        .chain(elements)
+        .chain(element_names().map(|name| name.0))
+        .chain(compounds)
+        .collect()
 }
 
 /// A built-in material, and its density if that is known.
@@ -35,10 +56,10 @@ pub(crate) fn built_in(name: &str) -> Option<(Composition, Option<f64>)> {
     if name == "vacuum" {
         return Some((Composition::default(), Some(0.0)));
     }
+    let name = ALIASES.into_iter().chain(element_names()).find(|alias| alias.0 == name).map_or(name, |alias| alias.1);
     if let Some(element) = Element::by_symbol(name) {
         return Some((Composition::of([(element.atomic_number, 1.0)]), element.record.density));
     }
-    let name = ALIASES.iter().find(|alias| alias.0 == name).map_or(name, |alias| alias.1);
     let compound = DATA.compounds.iter().find(|compound| compound.name == name)?;
     Some((Composition::of(compound.mass_fractions.iter().copied()), Some(compound.density)))
 }

@@ -104,7 +104,7 @@ fn formulas_give_mass_fractions() {
     for formula in ["", "nai", "Xx", "Ca(OH", "H0", "H2O)", "Es", "H1.2.3"] {
         assert!(Composition::from_formula(formula).is_err(), "{formula}");
     }
-    assert_eq!(built_in_names().into_iter().filter_map(built_in).count(), 3 + 98 + 180);
+    assert_eq!(built_in_names().into_iter().filter_map(built_in).count(), 3 + 98 + 101 + 180);
 }
 
 proptest! {
@@ -115,5 +115,14 @@ proptest! {
         if let Ok(composition) = Composition::from_formula(&formula) {
             prop_assert!((composition.fractions().map(|part| part.1).sum::<f64>() - 1.0).abs() < 1e-12);
         }
+    }
+}
+
+#[test]
+fn elements_have_english_names() {
+    for (name, symbol) in
+        [("hydrogen", "H"), ("aluminum", "Al"), ("iron", "Fe"), ("iodine", "I"), ("lead", "Pb"), ("californium", "Cf")]
+    {
+        assert_eq!(built_in(name).unwrap(), built_in(symbol).unwrap());
     }
 }

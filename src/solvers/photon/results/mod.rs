@@ -125,14 +125,15 @@ fn doses(model: &Model) -> Vec<Recipe<'_>> {
     for basis in bases(model) {
         for region in model.setup.regions_as_listed() {
             let factor = basis.factor * model.aimed_fraction / model.layout.energy_scale * GRAY_PER_KEV_PER_GRAM;
-            recipes.push(Recipe::scored(
+            let recipe = Recipe::scored(
                 format!("{}.{}", basis.dose_name, model.setup.bodies[region].name),
                 &format!("Mean dose (total kerma) {}", basis.words),
                 if basis.per_second { DOSE_RATE.unit } else { DOSE.unit },
                 move |batches, _| {
                     batches.estimate(Layout::FIRST_REGION + region).times(factor).over(mass(model, region))
                 },
-            ));
+            );
+            recipes.push(if mass(model, region).mean > 0.0 { recipe } else { Recipe::known(recipe.blank) });
         }
     }
     recipes
@@ -169,6 +170,10 @@ fn not_absorbed(model: &Model) -> Vec<Recipe<'_>> {
             move |batches, _| with_misses(share(batches, Counter::Missed), 1.0),
         ),
     ];
+    if !model.setup.in_vacuum() {
+        // Nothing escapes from endless matter.
+        recipes.clear();
+    }
     if model.setup.max_collisions.is_some() {
         let description = "Energy still in flight at max_collisions, per source photon";
         recipes.push(energy_in(model, "left_over_energy", description, Counter::LeftOver as usize));
@@ -208,7 +213,7 @@ pub(super) fn target(model: &Model, recipes: &[Recipe]) -> Result<Option<(usize,
     let Some(target) = &model.setup.stop.uncertainty else { return Ok(None) };
     let (index, values) = target.selection.find(recipes.iter().map(|recipe| &recipe.blank))?;
     if recipes[index].formula.is_none() {
-        return Err(target.selection.place.error("this result does not depend on the histories"));
+        return Err(target.selection.place.error("this result is undefined, or does not depend on the histories"));
     }
     Ok(Some((index, values)))
 }

@@ -9,8 +9,9 @@ use crate::solvers::photon::geometry::solid::FACES;
 use crate::solvers::photon::model::Model;
 use crate::solvers::photon::physics::GRAY_PER_KEV_PER_GRAM;
 use crate::solvers::photon::scene::CM_PER_M;
+use crate::solvers::photon::spectrum::Part;
 use crate::solvers::photon::tally::layout::{Extra, Placement};
-use crate::solvers::photon::tally::{Coordinate, PROCESSES, Score, Tally, TallyAxis};
+use crate::solvers::photon::tally::{Coordinate, Event, PROCESSES, Score, Tally, TallyAxis};
 
 pub(super) fn recipes(model: &Model) -> Vec<Recipe<'_>> {
     let mut recipes = Vec::new();
@@ -20,7 +21,8 @@ pub(super) fn recipes(model: &Model) -> Vec<Recipe<'_>> {
         let bases = bases(model).into_iter().take(if columns.is_some() { 1 } else { usize::MAX });
         recipes.extend(bases.map(|basis| bins(model, tally, placement, &basis)));
         recipes.extend(extras(model, tally, placement));
-        recipes.extend(columns.map(|columns| Recipe::known(column_energies(model, tally, columns))));
+        recipes
+            .extend(columns.into_iter().flat_map(|columns| column_energies(model, tally, columns)).map(Recipe::known));
     }
     recipes
 }
@@ -42,15 +44,12 @@ fn bins<'a>(model: &'a Model, tally: &'a Tally, placement: Placement, basis: &Ba
     let (unit, to_si) = unit(tally.score, if has_mesh { tally.open_directions() } else { 0 });
     let factor = to_si * basis.factor * model.aimed_fraction / placement.scale;
 
-    // Along each axis, what a bin's sum is divided by: its size, or its share of the source.
+    // Along each axis, what a bin's sum is divided by: its size.
     let volume = |region: usize| model.volumes[region].unwrap_or(Estimate::UNDEFINED);
     let per_volume = tally.score.is_per_volume();
     let listed = model.setup.regions_as_listed();
     let divisor = |axis: &TallyAxis, bin: usize| match axis.coordinate {
         Coordinate::Body if per_volume && !has_mesh && tally.body.is_none() => volume(listed[bin]),
-        Coordinate::SourceEnergy => {
-            Estimate::exact(model.setup.source.spectrum.within(axis.edges[bin], axis.edges[bin + 1]).0)
-        }
         coordinate if per_volume && coordinate.is_spatial() => Estimate::exact(axis.measure(bin)),
         _ => Estimate::exact(1.0),
     };
@@ -120,19 +119,26 @@ fn extras<'a>(model: &Model, tally: &Tally, placement: Placement) -> Vec<Recipe<
         recipes.push(extra(Extra::AnyEnergy, "total_efficiency", "Pulses of any height per source photon"));
         recipes.push(extra(Extra::FullEnergy, "full_energy_efficiency", "Pulses of the full energy per source photon"));
     }
-    if tally.axes.iter().any(|axis| Coordinate::BINNED.contains(&axis.coordinate)) {
+    // Tracks are not measured outside their mesh, where they may be endless.
+    let is_clipped = tally.score.event() == Event::Track && tally.spatial_axes().next().is_some();
+    if !is_clipped && tally.axes.iter().any(|axis| Coordinate::BINNED.contains(&axis.coordinate)) {
         recipes.push(extra(Extra::Outside, "outside", "Score that fell in no bin, per source photon"));
     }
     recipes
 }
 
 /// What `fold` needs to tell how well a response suits another spectrum.
-fn column_energies(model: &Model, tally: &Tally, columns: &TallyAxis) -> Quantity {
-    let description = "Mean energy of the source photons in each bin";
-    Quantity {
+fn column_energies(model: &Model, tally: &Tally, columns: &TallyAxis) -> [Quantity; 2] {
+    let parts: Vec<Part> =
+        columns.edges.windows(2).map(|bin| model.setup.source.spectrum.within(bin[0], bin[1])).collect();
+    let quantity = |name: &str, description: &str, value: fn(&Part) -> f64| Quantity {
         axes: vec![axis(model, tally, columns)],
-        values: columns.edges.windows(2).map(|bin| model.setup.source.spectrum.within(bin[0], bin[1]).1).collect(),
+        values: parts.iter().map(value).collect(),
         shown: false,
-        ..Quantity::exact(format!("source_energy.{}", tally.name), description, ENERGY.unit, f64::NAN)
-    }
+        ..Quantity::exact(format!("{name}.{}", tally.name), description, ENERGY.unit, f64::NAN)
+    };
+    [
+        quantity("source_energy", "Mean energy of the source photons in each bin", |part| part.mean),
+        quantity("source_spread", "Standard deviation of their energy in each bin", |part| part.spread),
+    ]
 }

@@ -7,12 +7,14 @@ use crate::solvers::photon::model::Model;
 use crate::solvers::photon::physics::{electron_range, radiation_yield};
 use crate::solvers::photon::scene::COLLISION_CAP;
 use crate::solvers::photon::tally::layout::Counter;
-use crate::solvers::photon::tally::{Event, Tally};
+use crate::solvers::photon::tally::{Coordinate, Event, Tally};
 
 /// Bremsstrahlung is worth a warning from this share of an electron's energy on.
 const NOTABLE_RADIATION: f64 = 0.02;
 /// A layer whose thickness single precision gets wrong by more than this share is too thin.
 const NOTABLE_ROUNDING: f64 = 1e-3;
+/// Rounding a position by this many mean free paths begins to bias what escapes.
+const NOTABLE_DEPTH: f64 = 0.03;
 
 pub(crate) fn notes(model: &Model) -> Vec<String> {
     let kerma = "Electrons and positrons stop where they are born, so absorbed energy and dose mean total kerma. \
@@ -65,12 +67,21 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
         significant(energy, 4),
         significant(range, 2)
     );
+    let lines = || setup.source.spectrum.pieces.iter().filter(|piece| piece.low == piece.high);
+    let ends_on_a_line = |tally: &Tally| {
+        let mut axes =
+            [Coordinate::Energy, Coordinate::SourceEnergy].into_iter().filter_map(|coordinate| tally.axis(coordinate));
+        axes.any(|axis| lines().any(|line| line.low == axis.edges[axis.len()]))
+    };
+    let has_activity = setup.source.strength.photons_per_second.is_some() && setup.source.beam.area().is_none();
     let origin = model.origin();
     let too_thin = |region: usize| {
         let solid = &setup.solids[region];
         let offset = solid.center() - origin;
         let distance = if solid.is_slab() { offset.dot(solid.to_world.z_axis).abs() } else { offset.length() };
-        distance * f64::from(f32::EPSILON) > NOTABLE_ROUNDING * thickness(model, region)
+        let rounding = distance * f64::from(f32::EPSILON);
+        let mu = setup.material(region).attenuation(setup.source.spectrum.mean_energy()).element_sum();
+        rounding > NOTABLE_ROUNDING * thickness(model, region) || rounding * mu > NOTABLE_DEPTH
     };
     [
         setup.max_collisions.map(|limit| {
@@ -89,8 +100,16 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
         about(
             "single_precision",
             bodies(&|region| has_matter(region) && too_thin(region)),
-            "so thin, and so far from the other bodies, that a GPU may misjudge the thickness by over 0.1 %; `cpu` does not",
+            "so thin or opaque, and so far from the other bodies, that a GPU's rounding may bias the results; `cpu` is not affected",
         ),
+        about(
+            "line_outside_bins",
+            setup.tallies.iter().filter(|tally| ends_on_a_line(tally)).map(|tally| &*tally.name).collect(),
+            "its bins end at the energy of a source line, which so falls outside: bins are [low, high)",
+        ),
+        (has_activity && lines().any(|line| line.intensity > 2.0)).then(|| {
+            Warning::new("intensity", "a line has over 2 photons per decay; write a percentage as \"85.1 %\"")
+        }),
     ]
     .into_iter()
     .flatten()

@@ -66,11 +66,13 @@ impl<'a> Library<'a> {
         let own = own.map(|(_, material)| (material.composition.clone(), Some(material.density)));
         own.or_else(|| built_in(name)).ok_or_else(|| {
             let names: Vec<&str> = self.defined.iter().map(|defined| defined.0).chain(built_in_names()).collect();
-            let advice = match Composition::from_formula(name) {
-                Ok(_) => format!("for a formula, write {{\"formula\": {name:?}, \"density\": ...}}"),
-                Err(_) => "`wgphys materials` lists the built-in ones".into(),
-            };
-            field.error(format!("{} ({advice})", unknown("material", name, &names)))
+            field.error(match Composition::from_formula(name) {
+                // A formula is nothing like the elements that it is spelt like.
+                Ok(_) => format!(
+                    "unknown material {name:?}; for a formula, write {{\"formula\": {name:?}, \"density\": ...}}"
+                ),
+                Err(_) => format!("{} (`wgphys materials` lists the built-in ones)", unknown("material", name, &names)),
+            })
         })
     }
 

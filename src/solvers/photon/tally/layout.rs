@@ -1,6 +1,7 @@
 //! Where each sum lives in the one array of 64-bit integers, and what one count of it is worth.
 
-use super::{Score, Tally};
+use super::{Coordinate, Score, Tally};
+use crate::numerics::batches::Strata;
 use crate::solvers::photon::scene::{Estimator, Setup};
 
 /// The most histories between two read-backs. Each adds about 2^32 to a bin at most, and one
@@ -46,6 +47,9 @@ pub(crate) enum Extra {
 pub(crate) struct Placement {
     pub first_bin: usize,
     pub first_extra: usize,
+    /// Of the counts of source photons in each bin of source energy. They follow the bins.
+    pub first_column: usize,
+    pub end: usize,
     /// Counts per unit of the score, in cm, keV and g.
     pub scale: f64,
 }
@@ -55,6 +59,8 @@ pub(crate) struct Placement {
 pub(crate) struct Layout {
     regions: usize,
     pub tallies: Vec<Placement>,
+    /// Of the responses.
+    pub strata: Vec<Strata>,
     /// The number of sums before the first tally.
     pub head: usize,
     pub len: usize,
@@ -91,17 +97,27 @@ impl Layout {
                 // E μ_en/ρ is from 1.8 to 3600 keV cm²/g.
                 Score::AirKerma => 2f64.powi(24) / longest_track(tally, setup, scene_size) / 100.0,
             };
-            tallies.push(Placement { first_bin: 0, first_extra: len, scale: power_of_two(scale) });
+            tallies.push(Placement { first_extra: len, scale: power_of_two(scale), ..Placement::default() });
             len += if tally.score == Score::PulseHeight { Extra::FullEnergy as usize + 1 } else { 1 };
         }
         let head = len;
         let mut by_size: Vec<_> = setup.tallies.iter().zip(&mut tallies).collect();
         by_size.sort_by_key(|(tally, _)| tally.len());
+        let mut strata = Vec::new();
         for (tally, placement) in by_size {
-            placement.first_bin = len;
-            len += tally.len();
+            (placement.first_bin, placement.first_column) = (len, len + tally.len());
+            len = placement.first_column;
+            if let Some(columns) = tally.axis(Coordinate::SourceEnergy) {
+                len += columns.len();
+                strata.push(Strata {
+                    bins: placement.first_bin..placement.first_column,
+                    stride: tally.stride(Coordinate::SourceEnergy),
+                    counters: placement.first_column..len,
+                });
+            }
+            placement.end = len;
         }
-        Self { regions, tallies, head, len, energy_scale, weight_scale }
+        Self { regions, tallies, strata, head, len, energy_scale, weight_scale }
     }
 
     /// Fills in the counters that are sums of others.
