@@ -17,6 +17,8 @@
 //! assert!(summary.passed());
 //! # Ok::<(), wgphys::Error>(())
 //! ```
+//!
+//! To solve a sparse system without a scene, see [`SparseMatrix`].
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
@@ -39,3 +41,4 @@ pub use gpu::Device;
 pub use output::{Check, Quantity, Status, Summary, Warning};
 pub use run::Scene;
 pub use solvers::Progress;
+pub use solvers::linear::{Solution, SparseMatrix};

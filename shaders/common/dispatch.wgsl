@@ -10,3 +10,8 @@ struct Invocation {
 fn group_index(id: Invocation) -> u32 {
     return id.group.y * id.groups.x + id.group.x;
 }
+
+// With one item a thread. May exceed the count too.
+fn item_index(id: Invocation) -> u32 {
+    return group_index(id) * WORKGROUP_SIZE + id.thread;
+}

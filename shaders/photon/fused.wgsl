@@ -3,7 +3,7 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn fused(id: Invocation) {
-    lane = group_index(id) * WORKGROUP_SIZE + id.thread;
+    lane = item_index(id);
     begin_tallies(id.thread);
     load_photon();
     load_claim();

@@ -9,7 +9,7 @@ const_assert STAGED_FIELDS == 5u;
 
 // Returns whether the lane has a photon.
 fn enter_lane(id: Invocation) -> bool {
-    lane = group_index(id) * WORKGROUP_SIZE + id.thread;
+    lane = item_index(id);
     return bitcast<f32>(load_field(POSITION_FIELD).w) > 0.0;
 }
 

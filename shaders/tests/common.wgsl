@@ -9,10 +9,6 @@ struct Job {
 @group(0) @binding(1) var<storage, read_write> sums: array<WideSum>;
 @group(0) @binding(2) var<storage, read_write> items: array<vec4u>;
 
-fn item_index(id: Invocation) -> u32 {
-    return group_index(id) * WORKGROUP_SIZE + id.thread;
-}
-
 @compute @workgroup_size(1)
 fn mark_groups(id: Invocation) {
     if group_index(id) < job.count {

@@ -4,7 +4,7 @@
 // in the first tally's energy bins, which stand for 1 - cos(theta).
 fn count_deflections(id: Invocation, compton: bool) {
     begin_sums(id.thread);
-    for (var i = group_index(id) * WORKGROUP_SIZE + id.thread; i < piece.histories; i += piece.lanes) {
+    for (var i = item_index(id); i < piece.histories; i += piece.lanes) {
         start_stream(scene.seed, vec2u(i, piece.first_history.x));
         let t = sample_deflection(region_at(0u), compton, sample_energy()).x;
         score(0u, narrow_by_energy(Bin(0u, true), 0u, t), 1.0);

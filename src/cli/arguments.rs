@@ -25,6 +25,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "DIR", default_value = ".")]
         out: PathBuf,
     },
+    /// Solve a sparse positive definite system from Matrix Market files
+    Solve(Solve),
     /// Apply a stored photon response matrix to a new spectrum
     Fold(Fold),
     /// List what --device can choose
@@ -72,7 +74,32 @@ impl Settings {
 pub(super) struct Run {
     /// A JSON scene
     pub scene: PathBuf,
-    /// The folder for the results [default: out/<scene name>]
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(super) struct Solve {
+    /// A Matrix Market file, which may be gzipped
+    #[arg(value_name = "A.mtx")]
+    pub matrix: String,
+    /// The right-hand side [default: A times a vector of ones]
+    #[arg(long, value_name = "B.mtx")]
+    pub rhs: Option<String>,
+    /// The relative residual to reach [default: 1e-8]
+    #[arg(long, value_name = "T", value_parser = positive)]
+    pub tolerance: Option<f64>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a positive number")
+}
+
+#[derive(Args)]
+pub(super) struct Running {
+    /// The folder for the results [default: out/<name of the file>]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Replace a run that is in that folder

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
-use super::arguments::{Bench, Check, DeviceChoice, Fold, Run};
+use super::arguments::{Bench, Check, DeviceChoice, Fold, Run, Running, Solve};
 use super::progress::Meter;
 use super::terminal::{self, note, say};
 use super::{FAILED, INTERRUPTED, catch_interrupts, go_on};
 use crate::error::{Error, Result};
 use crate::formats::number::bytes;
 use crate::gpu::{Device, DeviceInfo};
-use crate::output::{self, Folder, Status, Summary};
+use crate::output::{self, Folder, Status, Summary, Writer};
 use crate::run::{self, Scene};
 use crate::scene::units;
 use crate::solvers::photon::fold::{self, RESPONSE_AXIS};
@@ -45,6 +45,7 @@ fn conclude(summary: &Summary, written: Option<(Value, &Folder)>, as_json: bool)
         Status::Complete if summary.passed() => return ExitCode::SUCCESS,
         Status::Complete => (FAILED, "failed: an expectation was not met"),
         Status::Failed => (FAILED, "failed: a check does not hold, so the results must not be used"),
+        Status::Collapsed => (FAILED, "collapsed: the results end at the last load carried"),
         Status::Partial => (INTERRUPTED, "interrupted: the results are partial"),
     };
     note(verdict);
@@ -52,7 +53,23 @@ fn conclude(summary: &Summary, written: Option<(Value, &Folder)>, as_json: bool)
 }
 
 pub(super) fn run(options: &Run) -> Result<ExitCode> {
-    let scene = Scene::load(&options.scene, &options.settings.list())?;
+    run_scene(&Scene::load(&options.scene, &options.running.settings.list())?, &options.running)
+}
+
+pub(super) fn solve(options: &Solve) -> Result<ExitCode> {
+    let mut scene = json!({ "version": 1, "solver": "linear", "matrix": options.matrix });
+    options.rhs.iter().for_each(|rhs| scene["rhs"] = json!(rhs));
+    options.tolerance.iter().for_each(|tolerance| scene["tolerance"] = json!(tolerance));
+    let mut scene = Scene::parse(&scene.to_string(), "solve", &options.running.settings.list())?;
+    let file = Path::new(&options.matrix).file_name().unwrap_or_default().to_string_lossy();
+    let name = file.trim_end_matches(".gz").trim_end_matches(".mtx").trim_matches('.');
+    if !name.is_empty() {
+        scene.name = name.into();
+    }
+    run_scene(&scene, &options.running)
+}
+
+fn run_scene(scene: &Scene, options: &Running) -> Result<ExitCode> {
     let folder =
         Folder::for_results(&folder_or(options.out.as_ref(), &scene.name), options.overwrite, &scene.plan.results)?;
     let device = open(&options.choice)?;
@@ -60,15 +77,17 @@ pub(super) fn run(options: &Run) -> Result<ExitCode> {
     terminal::warnings(scene.warnings());
     catch_interrupts();
     let mut meter = Meter::new();
-    let summary = scene.run(&device, |progress| {
+    let mut writer = Writer::new(&folder);
+    let observer = |progress: &_| {
         meter.show(progress);
         go_on()
-    });
+    };
+    let summary = scene.run_from(None, &device, observer, |export| writer.export(export));
     meter.finish();
     let summary = summary?;
     terminal::warnings(&summary.warnings[scene.warnings().len()..]);
     // If the disk fails, the numbers are at least on the screen.
-    let written = output::write_run(&folder, &summary, &scene.problem.draw()).inspect_err(|_| {
+    let written = output::write_run(writer, &summary, &scene.problem.draw()).inspect_err(|_| {
         conclude(&summary, None, options.json);
     })?;
     Ok(conclude(&summary, Some((written, &folder)), options.json))
@@ -133,7 +152,7 @@ pub(super) fn fold(options: &Fold) -> Result<ExitCode> {
         return Err(Error::input(format!("{}: this holds the response itself; choose another --out", path.display())));
     }
     let folder = Folder::for_results(path, options.overwrite, &summary.results)?;
-    Ok(conclude(&summary, Some((output::write_run(&folder, &summary, &[])?, &folder)), options.json))
+    Ok(conclude(&summary, Some((output::write_run(Writer::new(&folder), &summary, &[])?, &folder)), options.json))
 }
 
 pub(super) fn bench(options: &Bench) -> Result<ExitCode> {

@@ -29,6 +29,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match Command::parse_from(arguments) {
         Command::Run(options) => compute::run(&options),
         Command::Check(options) => compute::check(&options),
+        Command::Solve(options) => compute::solve(&options),
         Command::Fold(options) => compute::fold(&options),
         Command::Bench(options) => compute::bench(&options),
         Command::New { example, out } => lists::new(example.as_deref(), &out),

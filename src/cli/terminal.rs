@@ -49,6 +49,12 @@ pub(super) fn results(summary: &Summary, in_files: bool) {
         vec![result.name.clone(), format!("{} bins, in the run's folder", axes.join(" × "))]
     });
     columns(numbers.chain(large));
+    if let Some(rows) = summary.series_table() {
+        say("");
+        columns(rows.into_iter());
+    } else if let Some(series) = summary.series().first() {
+        say(format!("\nThe history is in {}.csv, in the run's folder.", series[0].axes[0].name));
+    }
     for result in summary.arrays().filter(is_printed) {
         say(format!("\n{}: {}", result.name, result.description));
         columns((0..result.values.len()).map(|index| {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::number::parse as number;
 use super::text;
 use crate::error::{Error, Result};
 
@@ -79,12 +80,6 @@ fn is_title(cells: &[String], columns: usize) -> bool {
     let prose = words.len() > columns && words.iter().any(|word| word.starts_with(char::is_alphabetic));
     let starts_with_number = cells.first().is_some_and(|cell| number(cell).is_some());
     !words.first().is_some_and(numeric) || prose && !(starts_with_number && cells.len() == columns)
-}
-
-/// Also with a decimal comma, a typeset minus, or Fortran's `1.0D+3`.
-fn number(cell: &str) -> Option<f64> {
-    let plain = cell.replace(',', ".").replace('−', "-").replace(['D', 'd'], "e");
-    plain.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 fn may_group_thousands(cell: &str) -> bool {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use glam::DVec2;
+
 use super::markup::{base64, escape};
 
 /// Writes a `.vtr` grid and named fields on its cells, whose last axis varies fastest. An axis
@@ -13,8 +15,7 @@ pub(crate) fn write_rectilinear(
 ) -> io::Result<()> {
     let extent = edges.map(|edges| format!("0 {}", edges.len() - 1)).join(" ");
     let [nx, ny, nz] = edges.map(|edges| (edges.len() - 1).max(1));
-    writeln!(out, r#"<?xml version="1.0"?>"#)?;
-    writeln!(out, r#"<VTKFile type="RectilinearGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">"#)?;
+    write_head(out, "RectilinearGrid")?;
     writeln!(out, r#"<RectilinearGrid WholeExtent="{extent}"><Piece Extent="{extent}">"#)?;
     writeln!(out, r#"<CellData Scalars="{}">"#, fields.first().map_or(String::new(), |field| escape(&field.0)))?;
     for (name, values) in fields {
@@ -29,8 +30,60 @@ pub(crate) fn write_rectilinear(
     writeln!(out, "</Coordinates></Piece></RectilinearGrid></VTKFile>")
 }
 
-fn write_array(out: &mut dyn Write, name: &str, values: impl ExactSizeIterator<Item = f64>) -> io::Result<()> {
-    let mut bytes = (8 * values.len() as u64).to_le_bytes().to_vec();
-    bytes.extend(values.flat_map(f64::to_le_bytes));
-    writeln!(out, r#"<DataArray type="Float64" Name="{}" format="binary">{}</DataArray>"#, escape(name), base64(&bytes))
+/// Writes a `.vtu` mesh in the plane z = 0, and named fields at its nodes.
+pub(crate) fn write_triangles(
+    out: &mut dyn Write,
+    nodes: &[DVec2],
+    triangles: &[[u32; 3]],
+    fields: &[(&str, Vec<f64>)],
+) -> io::Result<()> {
+    const TRIANGLE: u8 = 5;
+    write_head(out, "UnstructuredGrid")?;
+    writeln!(out, r#"<UnstructuredGrid><Piece NumberOfPoints="{}" NumberOfCells="{}">"#, nodes.len(), triangles.len())?;
+    writeln!(out, r#"<PointData Scalars="{}">"#, fields.first().map_or(String::new(), |field| escape(field.0)))?;
+    for (name, values) in fields {
+        write_array(out, name, values.iter().copied())?;
+    }
+    writeln!(out, "</PointData><Points>")?;
+    let coordinates = nodes.iter().flat_map(|node| [node.x, node.y, 0.0]);
+    write_bytes(out, r#"type="Float64" NumberOfComponents="3""#, coordinates.flat_map(f64::to_le_bytes))?;
+    writeln!(out, "</Points><Cells>")?;
+    write_bytes(
+        out,
+        r#"type="Int32" Name="connectivity""#,
+        triangles.as_flattened().iter().flat_map(|node| node.to_le_bytes()),
+    )?;
+    write_bytes(
+        out,
+        r#"type="Int32" Name="offsets""#,
+        (1..=triangles.len() as u32).flat_map(|cell| (3 * cell).to_le_bytes()),
+    )?;
+    write_bytes(out, r#"type="UInt8" Name="types""#, triangles.iter().map(|_| TRIANGLE))?;
+    writeln!(out, "</Cells></Piece></UnstructuredGrid></VTKFile>")
+}
+
+/// Writes a `.pvd` list of times and files.
+pub(crate) fn write_series(out: &mut dyn Write, frames: &[(f64, String)]) -> io::Result<()> {
+    write_head(out, "Collection")?;
+    writeln!(out, "<Collection>")?;
+    for (time, file) in frames {
+        writeln!(out, r#"<DataSet timestep="{time:?}" file="{}"/>"#, escape(file))?;
+    }
+    writeln!(out, "</Collection></VTKFile>")
+}
+
+fn write_head(out: &mut dyn Write, kind: &str) -> io::Result<()> {
+    writeln!(out, r#"<?xml version="1.0"?>"#)?;
+    writeln!(out, r#"<VTKFile type="{kind}" version="1.0" byte_order="LittleEndian" header_type="UInt64">"#)
+}
+
+fn write_array(out: &mut dyn Write, name: &str, values: impl Iterator<Item = f64>) -> io::Result<()> {
+    write_bytes(out, &format!(r#"type="Float64" Name="{}""#, escape(name)), values.flat_map(f64::to_le_bytes))
+}
+
+fn write_bytes(out: &mut dyn Write, attributes: &str, contents: impl Iterator<Item = u8>) -> io::Result<()> {
+    let mut bytes: Vec<u8> = [0; 8].into_iter().chain(contents).collect();
+    let length = bytes.len() as u64 - 8;
+    bytes[..8].copy_from_slice(&length.to_le_bytes());
+    writeln!(out, r#"<DataArray {attributes} format="binary">{}</DataArray>"#, base64(&bytes))
 }

@@ -9,6 +9,8 @@ use super::Gpu;
 use crate::error::Result;
 use crate::formats::number::bytes;
 
+/// A clone is the same memory.
+#[derive(Clone)]
 pub(crate) struct Buffer<T> {
     pub(super) raw: wgpu::Buffer,
     pub(super) len: usize,
@@ -17,14 +19,20 @@ pub(crate) struct Buffer<T> {
 }
 
 /// A buffer of any type, as a kernel is given it.
-pub(crate) struct Binding<'a> {
-    pub(super) raw: &'a wgpu::Buffer,
+#[derive(Clone)]
+pub(crate) struct Binding {
+    pub(super) raw: wgpu::Buffer,
     pub(super) kind: BufferBindingType,
 }
 
 impl<T> Buffer<T> {
-    pub fn binding(&self) -> Binding<'_> {
-        Binding { raw: &self.raw, kind: self.kind }
+    pub fn binding(&self) -> Binding {
+        Binding { raw: self.raw.clone(), kind: self.kind }
+    }
+
+    /// For a kernel that declares it as `var<storage, read>`.
+    pub fn read_only(&self) -> Binding {
+        Binding { raw: self.raw.clone(), kind: BufferBindingType::Storage { read_only: true } }
     }
 }
 
@@ -53,7 +61,18 @@ impl Gpu {
         self.queue.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(contents));
     }
 
+    /// Refuses a storage buffer that cannot fit, before the host makes its contents.
+    pub fn check_storage<T>(&self, label: &str, len: usize) -> Result<()> {
+        self.size_and_usage::<T>(label, len, BufferBindingType::Storage { read_only: true }).map(drop)
+    }
+
     fn buffer<T: Pod>(&self, label: &str, len: usize, kind: BufferBindingType) -> Result<Buffer<T>> {
+        let (size, usage) = self.size_and_usage::<T>(label, len, kind)?;
+        let raw = self.allocate(label, size, usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;
+        Ok(Buffer { raw, len, kind, element: PhantomData })
+    }
+
+    fn size_and_usage<T>(&self, label: &str, len: usize, kind: BufferBindingType) -> Result<(u64, BufferUsages)> {
         let limits = self.device.limits();
         let (usage, limit) = match kind {
             BufferBindingType::Uniform => (BufferUsages::UNIFORM, limits.max_uniform_buffer_binding_size),
@@ -70,8 +89,7 @@ impl Gpu {
                 bytes(limit)
             )));
         }
-        let raw = self.allocate(label, size, usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;
-        Ok(Buffer { raw, len, kind, element: PhantomData })
+        Ok((size, usage))
     }
 
     pub(super) fn allocate(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {

@@ -5,16 +5,20 @@ use std::sync::{Arc, OnceLock};
 use wgpu::Features;
 
 use super::DeviceInfo;
+use super::kernel::Pipelines;
 use crate::error::{Error, Result};
 
 /// Used where the adapter has them. Every kernel also has a form that does without.
-const ACCELERATORS: Features =
-    Features::SHADER_INT64.union(Features::SHADER_INT64_ATOMIC_ALL_OPS).union(Features::TIMESTAMP_QUERY);
+const ACCELERATORS: Features = Features::SHADER_INT64
+    .union(Features::SHADER_INT64_ATOMIC_ALL_OPS)
+    .union(Features::SHADER_F64)
+    .union(Features::TIMESTAMP_QUERY);
 
 pub(crate) struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(super) info: DeviceInfo,
+    pub(super) pipelines: Pipelines,
     /// The first fault; later ones follow from it.
     fault: Arc<OnceLock<String>>,
 }
@@ -43,7 +47,7 @@ impl Gpu {
                 format!("the device was lost: its driver reset it, or it was removed ({reason:?} {message})")
             });
         });
-        Ok(Self { device, queue, info, fault })
+        Ok(Self { device, queue, info, pipelines: Pipelines::default(), fault })
     }
 
     /// Whether the host's cores stand in for a GPU, as with lavapipe and WARP.
@@ -54,6 +58,16 @@ impl Gpu {
     /// Whether shaders may multiply 64-bit integers and add them atomically.
     pub fn has_int64(&self) -> bool {
         self.device.features().contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
+    }
+
+    pub fn has_f64(&self) -> bool {
+        self.device.features().contains(Features::SHADER_F64)
+    }
+
+    /// The bytes of the largest storage buffer.
+    pub fn max_storage(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
     }
 
     /// An error that names this device, and its first fault if it has reported one.

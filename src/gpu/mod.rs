@@ -3,7 +3,9 @@
 mod buffer;
 mod context;
 mod device;
+mod kernel;
 mod pacer;
+mod real;
 mod record;
 mod shader;
 mod stream;
@@ -13,12 +15,14 @@ mod timer;
 #[cfg(test)]
 pub(crate) mod validation;
 
-pub(crate) use buffer::Buffer;
+pub(crate) use buffer::{Binding, Buffer};
 pub(crate) use context::Gpu;
 pub use device::Device;
 pub(crate) use device::{DeviceInfo, adapters};
+pub(crate) use kernel::Kernel;
 pub(crate) use pacer::Pacer;
+pub(crate) use real::Real;
 pub(crate) use record::record;
-pub(crate) use shader::{Kernel, Shader, SourceFile, wgsl};
+pub(crate) use shader::{Shader, SourceFile, wgsl};
 pub(crate) use stream::Stream;
 pub(crate) use timer::StageTimes;

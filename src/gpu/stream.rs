@@ -16,7 +16,7 @@ const MAX_GROUPS: u32 = 65_535;
 const TIMESTAMPS_AT: u64 = 8;
 const DATA_AT: u64 = TIMESTAMPS_AT + timer::BYTES;
 
-/// Work for one GPU, in order. Nothing runs until a [`Stream::read`].
+/// Work for one GPU, in order. Nothing runs until it is submitted, as a [`Stream::read`] does.
 pub(crate) struct Stream {
     gpu: Arc<Gpu>,
     encoder: wgpu::CommandEncoder,
@@ -37,7 +37,7 @@ impl Stream {
             encoder: gpu.device.create_command_encoder(&Default::default()),
             timer: Timer::new(gpu)?,
             staging: staging(gpu, DATA_AT)?,
-            complete: gpu.kernels(&shader, &["complete"], &[completed.binding()])?.remove(0),
+            complete: gpu.kernel(&shader, "complete", &[completed.binding()])?,
             completed,
             submitted: 0,
             gpu: gpu.clone(),
@@ -47,9 +47,28 @@ impl Stream {
     /// Runs at least `groups` workgroups. Past 65,535 they are folded into rows, the last of which
     /// may be too long: kernels number them with `group_index` and mask the excess.
     pub fn dispatch(&mut self, kernel: &Kernel, groups: u32) {
-        if groups > 0 {
-            record(&mut self.encoder, kernel, groups, self.timer.next_pass(kernel.name));
-        }
+        self.dispatch_all(kernel.name, [(kernel, groups)]);
+    }
+
+    /// Runs kernels one after another, and times them together as `stage`. That costs less than one by one.
+    pub fn dispatch_all<'a>(&mut self, stage: &'static str, work: impl IntoIterator<Item = (&'a Kernel, u32)>) {
+        record(&mut self.encoder, work, self.timer.next_pass(stage));
+    }
+
+    /// Lets the GPU begin while more is recorded.
+    pub fn submit(&mut self) {
+        self.count_completion();
+        self.send();
+    }
+
+    fn count_completion(&mut self) {
+        record(&mut self.encoder, [(&self.complete, 1)], None);
+        self.submitted = self.submitted.wrapping_add(1);
+    }
+
+    fn send(&mut self) -> Option<wgpu::SubmissionIndex> {
+        let next = self.gpu.device.create_command_encoder(&Default::default());
+        self.gpu.queue.submit([std::mem::replace(&mut self.encoder, next).finish()])
     }
 
     pub fn clear<T>(&mut self, buffer: &Buffer<T>) {
@@ -62,14 +81,12 @@ impl Stream {
         if self.staging.size() < DATA_AT + size {
             self.staging = staging(&self.gpu, DATA_AT + size)?;
         }
-        record(&mut self.encoder, &self.complete, 1, None);
+        self.count_completion();
         self.encoder.copy_buffer_to_buffer(&self.completed.raw, 0, &self.staging, 0, 4);
         self.timer.resolve(&mut self.encoder, &self.staging, TIMESTAMPS_AT);
         self.encoder.copy_buffer_to_buffer(&buffer.raw, 0, &self.staging, DATA_AT, size);
+        let submission = self.send();
         let gpu = &*self.gpu;
-        let encoder = std::mem::replace(&mut self.encoder, gpu.device.create_command_encoder(&Default::default()));
-        let submission = gpu.queue.submit([encoder.finish()]);
-        self.submitted = self.submitted.wrapping_add(1);
 
         let (sender, mapped) = std::sync::mpsc::channel();
         self.staging.map_async(wgpu::MapMode::Read, ..DATA_AT + size, move |outcome| drop(sender.send(outcome)));
@@ -102,16 +119,16 @@ fn staging(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
     gpu.allocate("reading results back", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
 }
 
-fn record(
+fn record<'a>(
     encoder: &mut wgpu::CommandEncoder,
-    kernel: &Kernel,
-    groups: u32,
+    work: impl IntoIterator<Item = (&'a Kernel, u32)>,
     timestamp_writes: Option<wgpu::ComputePassTimestampWrites>,
 ) {
-    let mut pass =
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(kernel.name), timestamp_writes });
-    pass.set_pipeline(&kernel.pipeline);
-    pass.set_bind_group(0, &kernel.bindings, &[]);
-    let rows = groups.div_ceil(MAX_GROUPS);
-    pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
+    let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+    for (kernel, groups) in work.into_iter().filter(|(_, groups)| *groups > 0) {
+        pass.set_pipeline(&kernel.pipeline);
+        pass.set_bind_group(0, &kernel.bindings, &[]);
+        let rows = groups.div_ceil(MAX_GROUPS);
+        pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
+    }
 }

@@ -1,6 +1,12 @@
-//! Numerical tools that know no physics.
+//! Numerical methods that more than one solver can use.
 
 pub(crate) mod alias;
 pub(crate) mod batches;
+pub(crate) mod cg;
+pub(crate) mod communicator;
+mod dense;
+pub(crate) mod multigrid;
 pub(crate) mod random;
+pub(crate) mod sparse;
 pub(crate) mod spline;
+pub(crate) mod vector;

@@ -43,7 +43,7 @@ impl Cut<'_> {
     fn bins(&self, axis: usize) -> Option<(&str, &[f64], bool)> {
         match &self.result.axes[axis].coordinates {
             Coordinates::Bins { unit, edges, summed } => Some((unit, edges, *summed)),
-            Coordinates::Labels { .. } => None,
+            _ => None,
         }
     }
 

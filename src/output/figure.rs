@@ -1,5 +1,10 @@
 //! Pictures as plain data, in the units of the summary.
 
+use std::sync::Arc;
+
+use glam::DVec2;
+
+#[derive(Clone, Debug)]
 pub(crate) struct Figure {
     /// The stem of its files.
     pub name: String,
@@ -10,7 +15,7 @@ pub(crate) struct Figure {
 }
 
 /// What an axis or a colour shows.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Label {
     pub name: String,
     pub unit: String,
@@ -24,6 +29,7 @@ impl Label {
     }
 }
 
+#[derive(Clone, Debug)]
 pub(crate) enum Content {
     /// Histograms over the same bins.
     Steps {
@@ -38,8 +44,58 @@ pub(crate) enum Content {
         label: Label,
     },
     Section(Section),
+    Curves {
+        curves: Vec<Curve>,
+        logarithmic: bool,
+    },
+    /// Values at the nodes of a surface.
+    Contours {
+        surface: Arc<Surface>,
+        values: Vec<f64>,
+        label: Label,
+    },
+    Mesh {
+        surface: Arc<Surface>,
+        marks: Vec<Mark>,
+    },
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Curve {
+    pub label: String,
+    pub points: Vec<[f64; 2]>,
+    /// Whether it is a line, rather than dots.
+    pub joined: bool,
+}
+
+impl Curve {
+    pub fn line(label: &str, points: Vec<[f64; 2]>) -> Self {
+        Self { label: label.into(), points, joined: true }
+    }
+
+    pub fn dots(label: &str, points: Vec<[f64; 2]>) -> Self {
+        Self { label: label.into(), points, joined: false }
+    }
+}
+
+/// Triangles in a plane.
+#[derive(Debug)]
+pub(crate) struct Surface {
+    pub nodes: Vec<DVec2>,
+    pub triangles: Vec<[u32; 3]>,
+    /// The edges of its boundary.
+    pub outline: Vec<[u32; 2]>,
+}
+
+/// Things of one kind on a mesh, such as its supports.
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    pub label: &'static str,
+    pub lines: Vec<[DVec2; 2]>,
+    pub dots: Vec<DVec2>,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Series {
     pub label: String,
     pub values: Vec<f64>,
@@ -47,6 +103,7 @@ pub(crate) struct Series {
 }
 
 /// A cut through a set-up, to scale.
+#[derive(Clone, Debug)]
 pub(crate) struct Section {
     pub low: [f64; 2],
     pub high: [f64; 2],

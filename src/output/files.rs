@@ -5,6 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::export::{FRAMES, Writer};
 use super::folder::{CHECKED, Draft, SUMMARY};
 use super::plot::Plot;
 use super::summary::stamped;
@@ -35,20 +36,28 @@ impl Folder {
     /// Claims `path` for a run that will have these `results`.
     pub fn for_results(path: &Path, overwrite: bool, results: &[Quantity]) -> Result<Self> {
         let arrays = stems(results).into_iter().zip(results).filter(|(_, result)| !result.axes.is_empty());
-        let fixed = ["report", "results", "checkpoint"].map(String::from);
-        Self::claim(path, overwrite, &arrays.map(|array| array.0).chain(fixed).collect::<Vec<_>>())
+        let fixed = ["report", "results", "checkpoint", FRAMES].map(String::from);
+        let stem =
+            |(stem, result): (String, &Quantity)| if result.is_series() { result.axes[0].name.clone() } else { stem };
+        Self::claim(path, overwrite, &arrays.map(stem).chain(fixed).collect::<Vec<_>>())
     }
 }
 
 /// Writes a whole run, with pictures of its set-up, and returns the contents of `summary.json`.
-pub(crate) fn write_run(folder: &Folder, summary: &Summary, setup: &[Figure]) -> Result<Value> {
-    let mut draft = folder.draft()?;
+pub(crate) fn write_run(writer: Writer, summary: &Summary, setup: &[Figure]) -> Result<Value> {
+    let mut draft = writer.into_draft()?;
     let stems = stems(&summary.results);
     let stem_of =
         |result: &Quantity| stems[summary.results.iter().position(|own| own.name == result.name).unwrap_or(0)].clone();
 
     draft.write("results.csv", |out| tables::write_numbers(out, summary.numbers()))?;
-    let mut figures = Vec::new();
+    for series in summary.series() {
+        draft.write(&format!("{}.csv", series[0].axes[0].name), |out| tables::write_series(out, &series))?;
+    }
+    for result in summary.results.iter().filter(|result| result.is_indexed()) {
+        draft.write(&format!("{}.npy", stem_of(result)), |out| npy::write(out, &result.shape(), &result.values))?;
+    }
+    let mut figures = summary.figures.clone();
     for result in summary.arrays() {
         write_array(&mut draft, &stem_of(result), result)?;
         figures.extend(charts::of(result, &stem_of(result), &summary.units));
@@ -60,7 +69,7 @@ pub(crate) fn write_run(folder: &Folder, summary: &Summary, setup: &[Figure]) ->
     }
     let page = report::page(summary, &setup, &plots, &draft.names);
     draft.write("report.html", |out| out.write_all(page.as_bytes()))?;
-    finish(draft, summary.to_json(|result| (result.axes.len() > 1).then(|| stem_of(result))))
+    finish(draft, summary.to_json(|result| (result.axes.len() > 1 || result.is_indexed()).then(|| stem_of(result))))
 }
 
 /// Writes the pictures of a scene that was checked but not run, with the `findings` as their summary.
@@ -101,7 +110,7 @@ fn write_array(draft: &mut Draft, stem: &str, result: &Quantity) -> Result<()> {
 }
 
 fn write_plots(draft: &mut Draft, figures: &[Figure], units: &Units) -> Result<Vec<Plot>> {
-    let plots: Vec<Plot> = figures.iter().map(|figure| Plot::new(figure, units)).collect();
+    let plots: Vec<Plot> = figures.par_iter().map(|figure| Plot::new(figure, units)).collect();
     let images: Vec<_> = plots.par_iter().map(Plot::to_png).collect();
     for (plot, png) in plots.iter().zip(images) {
         draft.write(&format!("{}.svg", plot.name), |out| out.write_all(plot.svg.as_bytes()))?;

@@ -1,6 +1,7 @@
 //! What a run leaves behind: summary, tables, fields, plots and report. It knows no solver.
 
 mod charts;
+mod export;
 mod figure;
 mod files;
 mod findings;
@@ -13,7 +14,8 @@ mod stored;
 mod summary;
 mod tables;
 
-pub(crate) use figure::{Content, Figure, Label, Section};
+pub(crate) use export::{Export, Writer};
+pub(crate) use figure::{Content, Curve, Figure, Label, Mark, Section, Surface};
 pub(crate) use files::{write_check, write_run};
 pub use findings::{Check, Warning};
 pub(crate) use folder::Folder;

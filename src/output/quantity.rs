@@ -40,13 +40,28 @@ pub(crate) enum Coordinates {
     Labels {
         labels: Vec<String>,
     },
+    /// Moments of a history.
+    Points {
+        unit: String,
+        values: Vec<f64>,
+    },
+    /// Things that only have numbers, such as nodes.
+    Indices {
+        count: usize,
+    },
 }
 
 impl Axis {
+    pub fn indices(name: &str, count: usize) -> Self {
+        Self { name: name.into(), coordinates: Coordinates::Indices { count } }
+    }
+
     pub fn len(&self) -> usize {
         match &self.coordinates {
             Coordinates::Bins { edges, .. } => edges.len().saturating_sub(1),
             Coordinates::Labels { labels } => labels.len(),
+            Coordinates::Points { values, .. } => values.len(),
+            Coordinates::Indices { count } => *count,
         }
     }
 
@@ -54,6 +69,8 @@ impl Axis {
     pub fn describe(&self, bin: usize, units: &Units) -> String {
         match &self.coordinates {
             Coordinates::Labels { labels } => labels[bin].clone(),
+            Coordinates::Points { unit, values } => units.show(values[bin], None, unit),
+            Coordinates::Indices { .. } => bin.to_string(),
             Coordinates::Bins { unit, edges, .. } => {
                 let unit = units.shown(unit);
                 let [low, high] = [bin, bin + 1].map(|edge| significant(edges[edge] / unit.factor, 7));
@@ -91,7 +108,15 @@ impl Quantity {
     pub fn edges(&self, axis: &str) -> Option<&[f64]> {
         match &self.axes.iter().find(|candidate| candidate.name == axis)?.coordinates {
             Coordinates::Bins { edges, .. } => Some(edges),
-            Coordinates::Labels { .. } => None,
+            _ => None,
+        }
+    }
+
+    /// The coordinates along the axis called `axis`, if it has points, such as times.
+    pub fn points(&self, axis: &str) -> Option<&[f64]> {
+        match &self.axes.iter().find(|candidate| candidate.name == axis)?.coordinates {
+            Coordinates::Points { values, .. } => Some(values),
+            _ => None,
         }
     }
 
@@ -116,6 +141,16 @@ impl Quantity {
             sigmas: None,
             shown: true,
         }
+    }
+
+    /// Whether it is a history: one value at each of some points.
+    pub(crate) fn is_series(&self) -> bool {
+        matches!(&self.axes[..], [Axis { coordinates: Coordinates::Points { .. }, .. }])
+    }
+
+    /// Whether it has a value for each node or row: too many for people, and so only for `.npy`.
+    pub(crate) fn is_indexed(&self) -> bool {
+        self.axes.iter().any(|axis| matches!(axis.coordinates, Coordinates::Indices { .. }))
     }
 
     pub(crate) fn with_sigma(self, sigma: f64) -> Self {

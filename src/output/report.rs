@@ -15,6 +15,7 @@ pub(super) fn page(summary: &Summary, setup: &[Plot], plots: &[Plot], files: &[S
         Status::Complete if summary.passed() => ("complete, all checks passed", "good"),
         Status::Complete => ("complete, but an expectation failed", "bad"),
         Status::Partial => ("partial: stopped before its end", "warn"),
+        Status::Collapsed => ("collapsed before the end of its history", "warn"),
         Status::Failed => ("failed: do not use these results", "bad"),
     };
     let device = |key: &str| summary.device[key].as_str().unwrap_or_default();
@@ -22,7 +23,8 @@ pub(super) fn page(summary: &Summary, setup: &[Plot], plots: &[Plot], files: &[S
         ("", headlines(summary)),
         ("Warnings", list(summary.warnings.iter().map(|warning| warning.message()), "warnings")),
         ("Set-up", figures(setup) + &list(summary.notes.iter().map(String::as_str), "notes")),
-        ("Tallies", figures(plots) + &summary.arrays().map(|array| listing(summary, array)).collect::<String>()),
+        ("Plots", figures(plots) + &summary.arrays().map(|array| listing(summary, array)).collect::<String>()),
+        ("History", history(summary)),
         ("Results", numbers(summary)),
         ("Checks", checks(summary)),
         (
@@ -101,7 +103,17 @@ fn code(text: &str) -> String {
 
 fn numbers(summary: &Summary) -> String {
     let row = |result: &Quantity| vec![code(&result.name), value(summary, result, 0), escape(&result.description)];
-    table(&["Result", "Value ± standard error", "Meaning"], summary.numbers().map(row))
+    let has_errors = summary.numbers().any(|result| result.sigmas.is_some());
+    table(
+        &["Result", if has_errors { "Value ± standard error" } else { "Value" }, "Meaning"],
+        summary.numbers().map(row),
+    )
+}
+
+fn history(summary: &Summary) -> String {
+    let Some(rows) = summary.series_table() else { return String::new() };
+    let row = |row: &Vec<String>| [code(&row[0])].into_iter().chain(row[1..].iter().map(|cell| escape(cell))).collect();
+    table(&rows[0].iter().map(String::as_str).collect::<Vec<_>>(), rows[1..].iter().map(row))
 }
 
 fn listing(summary: &Summary, result: &Quantity) -> String {

@@ -1,14 +1,17 @@
 //! All that a run found, and its form as `summary.json`.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Check, Quantity, Warning};
-use crate::formats::number::{rounded, with_error};
+use super::{Check, Figure, Quantity, Warning};
+use crate::formats::number::{rounded, significant, with_error};
 use crate::scene::units::{NONE, Units};
 
 /// The version of the files that we write.
 pub(super) const FORMAT: u64 = 1;
+/// A longer history is left to its CSV file.
+const MAX_COLUMNS: usize = 12;
 
 /// The entries of `object`, after the format and the program that wrote them.
 pub(super) fn stamped(object: Value) -> Value {
@@ -27,7 +30,9 @@ pub enum Status {
     Complete,
     /// It was stopped early. Its results are those so far.
     Partial,
-    /// A conservation law does not hold. Its results must not be used.
+    /// Its subject gave way before the end. Its results are those up to then.
+    Collapsed,
+    /// A conservation law or a tolerance does not hold. Its results must not be used.
     Failed,
 }
 
@@ -49,6 +54,8 @@ pub struct Summary {
     pub(crate) warnings: Vec<Warning>,
     pub(crate) checks: Vec<Check>,
     pub(crate) results: Vec<Quantity>,
+    /// Beside those that follow from the results.
+    pub(crate) figures: Vec<Figure>,
     pub(crate) checkpoint: Option<Vec<u8>>,
 }
 
@@ -103,6 +110,7 @@ impl Summary {
             warnings: Vec::new(),
             checks: Vec::new(),
             results: Vec::new(),
+            figures: Vec::new(),
             checkpoint: None,
         }
     }
@@ -112,9 +120,35 @@ impl Summary {
         self.results.iter().filter(|result| result.shown && result.axes.is_empty())
     }
 
-    /// The arrays that people want to see.
+    /// The histories that people want to see, grouped by their axis.
+    pub(crate) fn series(&self) -> Vec<Vec<&Quantity>> {
+        let mut groups: IndexMap<&str, Vec<&Quantity>> = IndexMap::new();
+        for result in self.results.iter().filter(|result| result.shown && result.is_series()) {
+            groups.entry(&result.axes[0].name).or_default().push(result);
+        }
+        groups.into_values().collect()
+    }
+
+    /// The first group of histories as rows of text, a column for each point, if those are few.
+    pub(crate) fn series_table(&self) -> Option<Vec<Vec<String>>> {
+        let series = self.series().into_iter().next().filter(|series| series[0].values.len() <= MAX_COLUMNS)?;
+        let axis = &series[0].axes[0];
+        let head =
+            [axis.name.clone()].into_iter().chain((0..axis.len()).map(|point| axis.describe(point, &self.units)));
+        let row = |result: &&Quantity| {
+            let unit = self.units.shown(&result.unit);
+            let name =
+                if result.unit == NONE { result.name.clone() } else { format!("{} [{}]", result.name, unit.label) };
+            [name].into_iter().chain(result.values.iter().map(|value| significant(value / unit.factor, 5))).collect()
+        };
+        Some([head.collect()].into_iter().chain(series.iter().map(row)).collect())
+    }
+
+    /// The other arrays that people want to see.
     pub(crate) fn arrays(&self) -> impl Iterator<Item = &Quantity> {
-        self.results.iter().filter(|result| result.shown && !result.axes.is_empty())
+        self.results
+            .iter()
+            .filter(|result| result.shown && !result.axes.is_empty() && !result.is_series() && !result.is_indexed())
     }
 
     /// `file_of` gives the stem of the `.npy` files that hold a result, if any do.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Coordinates, Quantity};
+use crate::scene::units::Units;
 
 /// Users' text, which a spreadsheet must not take for a formula.
 fn text(text: &str) -> String {
@@ -36,7 +37,7 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
         Coordinates::Bins { unit, .. } => {
             vec![format!("{}_low [{unit}]", axis.name), format!("{}_high [{unit}]", axis.name)]
         }
-        Coordinates::Labels { .. } => vec![axis.name.clone()],
+        _ => vec![axis.name.clone()],
     });
     table.write_record(header.chain(["value", "sigma"].map(|column| format!("{column} [{}]", result.unit))))?;
     for (index, &value) in result.values.iter().enumerate() {
@@ -44,10 +45,24 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
             let bin = result.bin(index, position);
             match &axis.coordinates {
                 Coordinates::Bins { edges, .. } => vec![number(Some(edges[bin])), number(Some(edges[bin + 1]))],
-                Coordinates::Labels { labels } => vec![text(&labels[bin])],
+                _ => vec![text(&axis.describe(bin, &Units::default()))],
             }
         });
         table.write_record(place.chain([number(Some(value)), number(result.sigma(index))]))?;
+    }
+    table.flush()
+}
+
+/// A row for each point of the axis that the `series` share, and a column for each of them.
+pub(super) fn write_series(out: &mut dyn Write, series: &[&Quantity]) -> io::Result<()> {
+    let Coordinates::Points { unit, values } = &series[0].axes[0].coordinates else { return Ok(()) };
+    let mut table = csv::Writer::from_writer(out);
+    let names = series.iter().map(|result| format!("{} [{}]", text(&result.name), result.unit));
+    table.write_record([format!("time [{unit}]")].into_iter().chain(names))?;
+    for (index, &point) in values.iter().enumerate() {
+        table.write_record(
+            [point].into_iter().chain(series.iter().map(|result| result.values[index])).map(Some).map(number),
+        )?;
     }
     table.flush()
 }

@@ -1,17 +1,19 @@
 //! Timing the built-in benchmarks. Each runs the code that users run, and checks its own answer.
 
 use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Instant;
 
 use super::Scene;
 use crate::error::{Error, Result};
 use crate::gpu::Device;
 use crate::output::{Check, Quantity, Status, Summary};
 use crate::scene::units::NONE;
-use crate::scene::unknown;
-use crate::solvers::{Benchmark, SOLVERS};
+use crate::scene::{Document, unknown};
+use crate::solvers::{Benchmark, Measure, SOLVERS, Timed};
 
 const REPEATS: usize = 5;
-/// The length of one timed run.
+/// The length of one run that is timed for its rate.
 const SECONDS: f64 = 1.0;
 const FIRST_SIZE: f64 = 1e4;
 
@@ -25,62 +27,93 @@ pub(crate) fn select(names: &[String]) -> Result<Vec<&'static Benchmark>> {
     Ok(all.into_iter().filter(|case| names.is_empty() || names.iter().any(|name| picks(name, case))).collect())
 }
 
+struct Runner<'a> {
+    case: &'a Benchmark,
+    device: &'a Device,
+    settings: &'a [&'a str],
+    observer: fn() -> ControlFlow<()>,
+}
+
+impl Runner<'_> {
+    /// Its time ends with the last read-back, and its size is the work done. The summary comes too.
+    fn run(&self, setting: Option<&str>) -> Result<(Timed, Summary)> {
+        let settings: Vec<&str> = setting.iter().chain(self.settings).copied().collect();
+        let scene = Scene::parse(self.case.scene, format!("{}.json", self.case.name), &settings)?;
+        let (mut size, mut seconds) = (0.0, 0.0);
+        let summary = scene.run(self.device, |progress| {
+            (size, seconds) = (progress.done as f64, progress.elapsed.as_secs_f64());
+            (self.observer)()
+        })?;
+        let mut checks = summary.checks.clone();
+        if summary.status != Status::Complete {
+            checks.push(Check { name: "status".into(), passed: false, detail: "the run did not reach its end".into() });
+        }
+        Ok((Timed { seconds, size, checks, times: summary.times.clone() }, summary))
+    }
+
+    /// Finding the size also warms the device up.
+    fn at_a_second_each(&self, work: &str) -> Result<Vec<Timed>> {
+        let run = |size: f64| Ok(self.run(Some(&format!("{work}={}", size.round())))?.0);
+        let mut size = FIRST_SIZE;
+        loop {
+            let trial: Timed = run(size)?;
+            // A setting may have fixed the size.
+            let is_settled = trial.seconds > SECONDS / 2.0 || trial.size != size.round();
+            size *= (SECONDS / trial.seconds).min(30.0);
+            if is_settled {
+                return (0..REPEATS).map(|_| run(size)).collect();
+            }
+        }
+    }
+
+    fn whole(&self) -> Result<Timed> {
+        let start = Instant::now();
+        let (timed, summary) = self.run(None)?;
+        let size = summary.result("unknowns").map_or(f64::NAN, |unknowns| unknowns.values[0]);
+        Ok(Timed { seconds: start.elapsed().as_secs_f64(), size, ..timed })
+    }
+}
+
+fn after_a_warm_up(mut trial: impl FnMut() -> Result<Timed>) -> Result<Vec<Timed>> {
+    trial()?;
+    (0..REPEATS).map(|_| trial()).collect()
+}
+
 /// Adds the speed of `case` to `report`. It is undefined if an answer is wrong, or `observer` breaks.
 pub(crate) fn measure(
     case: &Benchmark,
     device: &Device,
     settings: &[&str],
     report: &mut Summary,
-    mut observer: impl FnMut() -> ControlFlow<()>,
+    observer: fn() -> ControlFlow<()>,
 ) -> Result<()> {
-    // Wall time to the end of the last read-back, without building tables and shaders.
-    let mut run = |size: f64| -> Result<(Summary, u64, f64)> {
-        let sized = format!("{}={}", case.work, size.round());
-        let scene = Scene::parse(case.scene, format!("{}.json", case.name), &[&[sized.as_str()], settings].concat())?;
-        let mut last = (0, 0.0);
-        let summary = scene.run(device, |progress| {
-            last = (progress.done, progress.elapsed.as_secs_f64());
-            observer()
-        })?;
-        Ok((summary, last.0, last.1))
-    };
-
-    // Finding the size also warms the device up. A setting may have fixed it.
-    let mut size = FIRST_SIZE;
-    loop {
-        let (_, done, seconds) = run(size)?;
-        let is_settled = seconds > SECONDS / 2.0 || done != size.round() as u64;
-        size *= (SECONDS / seconds).min(30.0);
-        if is_settled {
-            break;
+    let runner = Runner { case, device, settings, observer };
+    let mut runs = match case.measure {
+        Measure::Rate { work } => runner.at_a_second_each(work)?,
+        Measure::WholeRun => after_a_warm_up(|| runner.whole())?,
+        Measure::Iteration(prepare) => {
+            after_a_warm_up(prepare(&Document::parse(case.scene, Path::new(case.name), settings)?.root(), device)?)?
         }
-    }
-    let mut runs = (0..REPEATS).map(|_| run(size)).collect::<Result<Vec<_>>>()?;
-    let passed = runs.iter().all(|run| run.0.passed());
-    if runs.iter().any(|run| run.0.status == Status::Partial) {
-        report.status = Status::Partial;
-    }
-    runs.sort_by(|a, b| a.2.total_cmp(&b.2));
-    let (median, done, seconds) = runs.swap_remove(REPEATS / 2);
-
-    let speed = if passed { done as f64 / seconds } else { f64::NAN };
-    report.results.push(Quantity::exact(
-        case.name,
-        format!("Median of {REPEATS} runs"),
-        &format!("{}/s", case.work),
-        speed,
-    ));
-    report.results.push(Quantity::exact(
-        format!("{}.size", case.name),
-        format!("The {} of one run", case.work),
-        NONE,
-        done as f64,
-    ));
+    };
+    let passed = runs.iter().flat_map(|run| &run.checks).all(Check::passed);
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    let median = runs.swap_remove(REPEATS / 2);
+    let (speed, unit, counted) = match case.measure {
+        Measure::Rate { work } => (median.size / median.seconds, format!("{work}/s"), work),
+        Measure::WholeRun => (median.seconds, "s".into(), "unknowns"),
+        Measure::Iteration(_) => (1e6 * median.seconds, "us/iteration".into(), "unknowns"),
+    };
+    report.results.extend([
+        Quantity::exact(case.name, format!("Median of {REPEATS} runs"), &unit, if passed { speed } else { f64::NAN }),
+        Quantity::exact(format!("{}.size", case.name), format!("The {counted} of one run"), NONE, median.size),
+    ]);
     report.times.extend(median.times.into_iter().map(|(stage, seconds)| (format!("{}.{stage}", case.name), seconds)));
     report.checks.extend(
         median.checks.into_iter().map(|check| Check { name: format!("{}: {}", case.name, check.name), ..check }),
     );
-    if !passed && report.status == Status::Complete {
+    if observer().is_break() {
+        report.status = Status::Partial;
+    } else if !passed {
         report.status = Status::Failed;
     }
     Ok(())

@@ -11,14 +11,14 @@ pub use load::Scene;
 
 use crate::error::Result;
 use crate::gpu::{Device, StageTimes};
-use crate::output::{Status, Summary};
+use crate::output::{Export, Status, Summary};
 use crate::solvers::Progress;
 
 impl Scene {
     /// Runs the scene, and calls `observer` about ten times a second. If that breaks, the run
     /// stops with a partial summary, which has a checkpoint.
     pub fn run(&self, device: &Device, observer: impl FnMut(&Progress) -> ControlFlow<()>) -> Result<Summary> {
-        self.run_from(None, device, observer)
+        self.run_from(None, device, observer, |_| Ok(()))
     }
 
     /// Goes on from the [`Summary::checkpoint`] of a partial run of this scene.
@@ -28,14 +28,16 @@ impl Scene {
         device: &Device,
         observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Summary> {
-        self.run_from(Some(checkpoint::open(checkpoint, &self.understood)?), device, observer)
+        self.run_from(Some(checkpoint::open(checkpoint, &self.understood)?), device, observer, |_| Ok(()))
     }
 
-    fn run_from(
+    /// `export` takes files as they arise.
+    pub(crate) fn run_from(
         &self,
         state: Option<&[u8]>,
         device: &Device,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
+        mut export: impl FnMut(Export) -> Result<()>,
     ) -> Result<Summary> {
         let mut times = StageTimes::default();
         times.add("load", self.load_seconds);
@@ -45,15 +47,18 @@ impl Scene {
         }
         let finished = loop {
             let progress = times.measure("compute", || simulation.advance())?;
+            times.measure("export", || simulation.exports().into_iter().try_for_each(&mut export))?;
             if observer(&progress).is_break() || progress.finished {
                 break progress.finished;
             }
         };
         let checkpoint = if finished { None } else { Some(checkpoint::seal(&simulation.save()?, &self.understood)) };
         let results = times.measure("results", || simulation.results())?;
+        times.measure("export", || simulation.exports().into_iter().try_for_each(&mut export))?;
 
         let status = match finished {
             _ if results.checks.iter().any(|check| !check.passed) => Status::Failed,
+            true if results.collapsed => Status::Collapsed,
             true => Status::Complete,
             false => Status::Partial,
         };
@@ -68,7 +73,8 @@ impl Scene {
             units: self.units.clone(),
             seed: results.seed,
             times: times.0.into_iter().chain(parts).collect(),
-            notes: self.plan.notes.clone(),
+            notes: [&self.plan.notes[..], &results.notes].concat(),
+            figures: results.figures,
             warnings: [&self.plan.warnings[..], &results.warnings].concat(),
             checks,
             results: results.quantities,

@@ -156,6 +156,10 @@ impl<'a> Field<'a> {
 
     // Words.
 
+    pub fn flag(&self) -> Result<bool> {
+        self.node.to_json().as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
     pub fn as_text(&self) -> Option<&'a str> {
         if let Content::Text(text) = &self.node.content { Some(text) } else { None }
     }

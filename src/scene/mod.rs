@@ -4,6 +4,7 @@ mod bins;
 mod field;
 mod overrides;
 mod suggest;
+mod table;
 mod tree;
 pub(crate) mod units;
 
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 pub(crate) use field::{Field, Place};
 pub(crate) use suggest::{nearest, unknown};
+pub(crate) use table::Table;
 
 use crate::error::Result;
 use tree::Node;

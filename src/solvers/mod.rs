@@ -1,15 +1,18 @@
 //! The solvers, and what the run loop asks of each. A solver neither prints nor writes files.
 
+pub(crate) mod linear;
 pub(crate) mod photon;
+
+mod state;
 
 use std::time::Duration;
 
 use crate::error::Result;
 use crate::gpu::{Device, StageTimes};
-use crate::output::{Check, Figure, Quantity, Warning};
+use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
 
-pub(crate) static SOLVERS: [Solver; 1] = [photon::SOLVER];
+pub(crate) static SOLVERS: [Solver; 2] = [photon::SOLVER, linear::SOLVER];
 
 pub(crate) struct Solver {
     pub name: &'static str,
@@ -28,12 +31,55 @@ pub(crate) struct Example {
     pub files: &'static [(&'static str, &'static str)],
 }
 
-/// A frozen scene whose `expect` checks its answer.
+/// Embeds a scene of `scenes/<solver>/`, and the files beside it that it needs.
+macro_rules! example {
+    ($solver:literal, $name:literal $(, $file:literal)*) => {
+        $crate::solvers::Example {
+            name: $name,
+            scene: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/", $solver, "/", $name, ".json")),
+            files: &[$(($file, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/", $solver, "/", $file)))),*],
+        }
+    };
+}
+use example;
+
+/// A frozen case that checks its own answer.
 pub(crate) struct Benchmark {
     pub name: &'static str,
     pub scene: &'static str,
-    /// The key that sets the amount of work, and the word for its unit.
-    pub work: &'static str,
+    pub measure: Measure,
+}
+
+/// Embeds a scene of `benches/scenes/`.
+macro_rules! benchmark {
+    ($name:literal, $measure:expr) => {
+        $crate::solvers::Benchmark {
+            name: $name,
+            scene: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/", $name, ".json")),
+            measure: $measure,
+        }
+    };
+}
+use benchmark;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Measure {
+    /// Work per second, without the set-up. `work` is the key that sets its amount.
+    Rate { work: &'static str },
+    /// Seconds from the scene's text to its results.
+    WholeRun,
+    /// Microseconds of one iteration. The scene has only the keys that this function reads.
+    Iteration(fn(&Field, &Device) -> Result<Trial>),
+}
+
+pub(crate) type Trial = Box<dyn FnMut() -> Result<Timed>>;
+
+pub(crate) struct Timed {
+    pub seconds: f64,
+    pub size: f64,
+    pub checks: Vec<Check>,
+    /// Seconds per stage.
+    pub times: Vec<(String, f64)>,
 }
 
 /// A checked scene.
@@ -70,9 +116,20 @@ pub(crate) trait Simulation {
 
     /// The results so far.
     fn results(&mut self) -> Result<Results>;
+
+    /// Hands over what has arisen for other programs' files since the last call.
+    fn exports(&mut self) -> Vec<Export> {
+        Vec::new()
+    }
 }
 
+#[derive(Default)]
 pub(crate) struct Results {
+    /// Whether the run has ended early because its subject gave way.
+    pub collapsed: bool,
+    pub notes: Vec<String>,
+    /// Beside those that follow from the quantities.
+    pub figures: Vec<Figure>,
     pub quantities: Vec<Quantity>,
     pub checks: Vec<Check>,
     pub warnings: Vec<Warning>,

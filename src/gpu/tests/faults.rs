@@ -36,7 +36,8 @@ fn a_lost_device_is_an_error() {
 #[test]
 fn a_shader_error_names_its_file_and_line() {
     let broken = SourceFile { path: "broken.wgsl", text: "fn a() {}\nfn b() { missing(); }\n" };
-    let shader = Shader::default().constant("N", 1_u32).include(wgsl!("common/dispatch.wgsl")).include([broken]);
+    let shader =
+        Shader::default().constant("WORKGROUP_SIZE", 1_u32).include(wgsl!("common/dispatch.wgsl")).include([broken]);
     let message = gpus().next().unwrap().kernels(&shader, &[], &[]).err().unwrap().to_string();
     assert!(message.contains("shaders/broken.wgsl:2"), "{message}");
 }

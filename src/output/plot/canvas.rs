@@ -33,6 +33,11 @@ impl Frame {
         Self { left: 76.0 + ((ROOM[0] - width) / 2.0).round(), width, height: (width * aspect).round() }
     }
 
+    /// The columns and rows of a raster that fills it.
+    pub fn pixels(&self) -> [usize; 2] {
+        [2 * self.width as usize, 2 * self.height as usize]
+    }
+
     fn x(&self, share: f64) -> f64 {
         self.left + share * self.width
     }
@@ -107,16 +112,21 @@ impl Canvas {
         self.data += &format!(r#"<polyline points="{}" {style}/>"#, points.join(" "));
     }
 
-    /// Only the part near the axes is drawn: rasterisers fail on huge coordinates.
-    pub fn line(&mut self, [a, b]: [[f64; 2]; 2], style: &str) {
-        let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
-        for axis in 0..2 {
-            let [low, high] = [*NEAR.start(), *NEAR.end()].map(|side| (side - a[axis]) / (b[axis] - a[axis]));
-            (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
+    /// Only their parts near the axes are drawn: rasterisers fail on huge coordinates.
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = [[f64; 2]; 2]>, style: &str) {
+        let mut path = String::new();
+        for [a, b] in lines {
+            let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+            for axis in 0..2 {
+                let [low, high] = [*NEAR.start(), *NEAR.end()].map(|side| (side - a[axis]) / (b[axis] - a[axis]));
+                (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
+            }
+            for (command, t) in [('M', enter), ('L', leave)].into_iter().filter(|_| enter < leave) {
+                let [u, v] = [0, 1].map(|axis| a[axis] + t * (b[axis] - a[axis]));
+                path += &format!("{command}{:.1} {:.1}", self.frame.x(u), self.frame.y(v));
+            }
         }
-        if enter < leave {
-            self.path(&[enter, leave].map(|t| [0, 1].map(|axis| a[axis] + t * (b[axis] - a[axis]))), style);
-        }
+        self.data += &format!(r#"<path d="{path}" {style}/>"#);
     }
 
     pub fn dot(&mut self, [u, v]: [f64; 2], radius: f64, colour: &str) {
@@ -132,7 +142,7 @@ impl Canvas {
 
     /// Fills `frame` with the colour at each place, or with none.
     pub fn raster(&mut self, frame: Frame, colour: impl Fn(f64, f64) -> Option<[u8; 3]>) {
-        let (width, height) = (2 * frame.width as usize, 2 * frame.height as usize);
+        let [width, height] = frame.pixels();
         let Some(mut pixmap) = Pixmap::new(width as u32, height as u32) else { return };
         for (index, pixel) in pixmap.pixels_mut().iter_mut().enumerate() {
             let (u, v) =

@@ -3,11 +3,12 @@
 mod canvas;
 mod png;
 mod scale;
+mod surface;
 
 use std::io;
 
 use super::figure::{Section, Series};
-use super::{Content, Figure, Label};
+use super::{Content, Curve, Figure, Label};
 use crate::scene::units::{NONE, Units};
 use canvas::{Canvas, Frame, INK};
 use scale::Scale;
@@ -24,7 +25,9 @@ pub(super) struct Plot {
 }
 
 /// The text of a label, and the size of its unit as shown.
-fn shown(label: &Label, units: &Units) -> (String, f64) {
+type Unit = (String, f64);
+
+fn shown(label: &Label, units: &Units) -> Unit {
     let mut unit = units.shown(&label.unit);
     for per in label.per.iter().map(|per| units.shown(per)) {
         unit.label = format!("{}/{}", unit.label, per.label);
@@ -43,6 +46,11 @@ impl Plot {
                 map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale)
             }
             Content::Section(content) => section(content, x, y),
+            Content::Curves { curves: own, logarithmic } => curves(own, *logarithmic, x, y),
+            Content::Contours { surface, values, label } => {
+                surface::contours(surface, values, [x, y, shown(label, units)])
+            }
+            Content::Mesh { surface, marks } => surface::mesh(surface, marks, x, y),
         };
         Self { name: figure.name.clone(), title: figure.title.clone(), svg: canvas.finish(&figure.title) }
     }
@@ -53,7 +61,7 @@ impl Plot {
 }
 
 /// Histograms, each in a band of one standard error.
-fn steps(edges: &[f64], series: &[Series], x: (String, f64), y: (String, f64)) -> Canvas {
+fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit) -> Canvas {
     let values: Vec<f64> = series.iter().flat_map(|series| series.values.clone()).collect();
     let (x, y) = (Scale::over_edges(edges, x), Scale::over_values(&values, y, 1.06));
     let mut canvas = Canvas::new(Frame::WIDE, &x, &y);
@@ -81,7 +89,27 @@ fn steps(edges: &[f64], series: &[Series], x: (String, f64), y: (String, f64)) -
     canvas
 }
 
-fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [(String, f64); 3], to_scale: bool) -> Canvas {
+fn curves(curves: &[Curve], logarithmic: bool, x: Unit, y: Unit) -> Canvas {
+    let along = |axis: usize| curves.iter().flat_map(move |curve| curve.points.iter().map(move |point| point[axis]));
+    let (x, y) = (
+        Scale::around(along(0), x, 0.02),
+        if logarithmic { Scale::decades(along(1), y) } else { Scale::around(along(1), y, 0.04) },
+    );
+    let mut canvas = Canvas::new(Frame::WIDE, &x, &y);
+    for (curve, colour) in curves.iter().zip(PALETTE) {
+        let points: Vec<[f64; 2]> = curve.points.iter().map(|&[a, b]| [x.share(a), y.share(b)]).collect();
+        match curve.joined {
+            true => canvas
+                .path(&points, &format!(r#"fill="none" stroke="{colour}" stroke-width="1.6" stroke-linejoin="round""#)),
+            false => points.iter().for_each(|&point| canvas.dot(point, 3.5, colour)),
+        }
+    }
+    let labelled = curves.iter().zip(PALETTE).filter(|(curve, _)| !curve.label.is_empty());
+    canvas.legend(labelled.map(|(curve, colour)| (&*curve.label, colour, 1.0)));
+    canvas
+}
+
+fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: bool) -> Canvas {
     let (x, y, colour) =
         (Scale::over_edges(edges[0], x), Scale::over_edges(edges[1], y), Scale::over_values(values, colour, 1.0));
     let frame = Frame::with_aspect(if to_scale { y.span() / x.span() } else { 0.7 });
@@ -97,7 +125,7 @@ fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [(String, f64); 3], t
     canvas
 }
 
-fn section(section: &Section, x: (String, f64), y: (String, f64)) -> Canvas {
+fn section(section: &Section, x: Unit, y: Unit) -> Canvas {
     const TINT: f64 = 0.38;
     let (x, y) = (Scale::linear(section.low[0], section.high[0], x), Scale::linear(section.low[1], section.high[1], y));
     let frame = Frame::with_aspect(y.span() / x.span());
@@ -113,8 +141,8 @@ fn section(section: &Section, x: (String, f64), y: (String, f64)) -> Canvas {
     });
     let place = |[a, b]: [f64; 2]| [x.share(a), y.share(b)];
     for track in &section.tracks {
-        canvas.line(
-            track.map(place),
+        canvas.lines(
+            [track.map(place)],
             &format!(r#"fill="none" stroke="{TRACK}" stroke-width="0.7" stroke-opacity="0.6""#),
         );
     }

@@ -15,6 +15,10 @@ pub(super) struct Scale {
     log: bool,
 }
 
+fn range(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
 impl Scale {
     pub fn linear(low: f64, high: f64, (label, factor): (String, f64)) -> Self {
         Self { label, factor, low, high, log: false }
@@ -37,6 +41,23 @@ impl Scale {
         let low = positive[positive.len() / 200].max(largest / 10f64.powi(MAX_DECADES));
         let margin = (largest / low).powf(headroom - 1.0);
         Self { log: true, ..Self::linear(low / margin, largest * margin, label) }
+    }
+
+    /// Linear over `values`, with a `margin` of their range on both sides.
+    pub fn around(values: impl Iterator<Item = f64>, label: (String, f64), margin: f64) -> Self {
+        let (low, high) = range(values.filter(|value| value.is_finite())).unwrap_or_default();
+        let margin = match high - low {
+            span if span > 1e-6 * high.abs() => margin * span,
+            _ if high == 0.0 => label.1,
+            _ => 0.01 * high.abs(),
+        };
+        Self::linear(low - margin, high + margin, label)
+    }
+
+    /// Logarithmic over the positive `values`.
+    pub fn decades(values: impl Iterator<Item = f64>, label: (String, f64)) -> Self {
+        let (low, high) = range(values.filter(|value| (1e-100..1e100).contains(value))).unwrap_or((1.0, 1.0));
+        Self { log: true, ..Self::linear(low / 3.0, high * 3.0, label) }
     }
 
     pub fn span(&self) -> f64 {
@@ -63,6 +84,7 @@ impl Scale {
         let values: Vec<f64> = if self.log {
             let mantissas: &[f64] = if 3.0 * (high / low).log10() < wanted { &[1.0, 2.0, 5.0] } else { &[1.0] };
             let decades = low.log10().floor() as i32..=high.log10().floor() as i32;
+            let decades = decades.step_by(((high / low).log10() / (1.5 * wanted)).ceil().max(1.0) as usize);
             decades.flat_map(|decade| mantissas.iter().map(move |mantissa| mantissa * 10f64.powi(decade))).collect()
         } else {
             let rough = (high - low) / wanted;

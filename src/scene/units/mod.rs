@@ -35,10 +35,30 @@ pub(crate) const FLUENCE: Dimension = named("fluence", "1/m2", "1/cm2");
 pub(crate) const FLUENCE_RATE: Dimension = named("fluence_rate", "1/m2/s", "1/cm2/s");
 pub(crate) const DOSE: Dimension = named("dose", "Gy", "mGy");
 pub(crate) const DOSE_RATE: Dimension = named("dose_rate", "Gy/s", "uGy/h");
+pub(crate) const FORCE: Dimension = named("force", "N", "kN");
+pub(crate) const PRESSURE: Dimension = named("pressure", "Pa", "kPa");
+pub(crate) const STRESS: Dimension = named("stress", "N/m2", "MPa");
+/// A bending moment per length of cut.
+pub(crate) const MOMENT: Dimension = named("moment", "N*m/m", "N*m/m");
 pub(crate) const ANGLE: Dimension = named("", "rad", "deg");
 
-const NAMED: [Dimension; 11] =
-    [LENGTH, AREA, MASS, TIME, ENERGY, DENSITY, ACTIVITY, FLUENCE, FLUENCE_RATE, DOSE, DOSE_RATE];
+const NAMED: [Dimension; 15] = [
+    LENGTH,
+    AREA,
+    MASS,
+    TIME,
+    ENERGY,
+    DENSITY,
+    ACTIVITY,
+    FLUENCE,
+    FLUENCE_RATE,
+    DOSE,
+    DOSE_RATE,
+    FORCE,
+    PRESSURE,
+    STRESS,
+    MOMENT,
+];
 
 impl<'a> Dimension<'a> {
     /// The dimension of a result that is stored in `unit`.

@@ -17,10 +17,11 @@ pub(super) struct Unit {
 }
 
 const ONE: Unit = Unit { size: 1.0, exponents: [0; 5] };
+const POUND_FORCE: f64 = 0.453_592_37 * 9.806_65;
 const MAX_LENGTH: usize = 64;
 
 /// Symbols that take a prefix.
-const METRIC: [(&str, f64, Exponents); 14] = [
+const METRIC: [(&str, f64, Exponents); 16] = [
     ("m", 1.0, [1, 0, 0, 0, 0]),
     ("g", 1e-3, [0, 1, 0, 0, 0]),
     ("s", 1.0, [0, 0, 1, 0, 0]),
@@ -30,6 +31,8 @@ const METRIC: [(&str, f64, Exponents); 14] = [
     ("Hz", 1.0, [0, 0, -1, 0, 0]),
     ("Bq", 1.0, [0, 0, -1, 0, 0]),
     ("Ci", 3.7e10, [0, 0, -1, 0, 0]),
+    ("N", 1.0, [1, 1, -2, 0, 0]),
+    ("bar", 1e5, [-1, 1, -2, 0, 0]),
     ("Pa", 1.0, [-1, 1, -2, 0, 0]),
     ("J", 1.0, [2, 1, -2, 0, 0]),
     ("eV", 1.602_176_634e-19, [2, 1, -2, 0, 0]),
@@ -37,9 +40,13 @@ const METRIC: [(&str, f64, Exponents); 14] = [
     ("Gy", 1.0, [2, 0, -2, 0, 0]),
 ];
 
-const PLAIN: [(&str, f64, Exponents); 10] = [
+const PLAIN: [(&str, f64, Exponents); 14] = [
     ("in", 0.0254, [1, 0, 0, 0, 0]),
     ("inch", 0.0254, [1, 0, 0, 0, 0]),
+    ("ft", 0.3048, [1, 0, 0, 0, 0]),
+    ("lbf", POUND_FORCE, [1, 1, -2, 0, 0]),
+    ("psi", POUND_FORCE / (0.0254 * 0.0254), [-1, 1, -2, 0, 0]),
+    ("ksi", 1e3 * POUND_FORCE / (0.0254 * 0.0254), [-1, 1, -2, 0, 0]),
     ("cc", 1e-6, [3, 0, 0, 0, 0]),
     ("min", 60.0, [0, 0, 1, 0, 0]),
     ("h", 3600.0, [0, 0, 1, 0, 0]),

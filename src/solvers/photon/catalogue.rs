@@ -1,35 +1,17 @@
 //! The built-in photon scenes.
 
-use crate::solvers::{Benchmark, Example};
+use crate::solvers::{Benchmark, Example, Measure, benchmark, example};
 
-macro_rules! example {
-    ($name:literal $(, $file:literal)*) => {
-        Example {
-            name: $name,
-            scene: include_str!(concat!("../../../scenes/photon/", $name, ".json")),
-            files: &[$(($file, include_str!(concat!("../../../scenes/photon/", $file)))),*],
-        }
-    };
-}
-
-macro_rules! benchmark {
-    ($name:literal) => {
-        Benchmark {
-            name: $name,
-            scene: include_str!(concat!("../../../benches/scenes/", $name, ".json")),
-            work: "histories",
-        }
-    };
-}
+const RATE: Measure = Measure::Rate { work: "histories" };
 
 pub(super) const EXAMPLES: &[Example] = &[
-    example!("nai_detector"),
-    example!("aluminium_slab"),
-    example!("aluminium_slab_45deg"),
-    example!("aluminium_response", "tube_100kV.csv"),
-    example!("silicon_chip", "tube_100kV.csv"),
-    example!("tg195_case2"),
+    example!("photon", "nai_detector"),
+    example!("photon", "aluminium_slab"),
+    example!("photon", "aluminium_slab_45deg"),
+    example!("photon", "aluminium_response", "tube_100kV.csv"),
+    example!("photon", "silicon_chip", "tube_100kV.csv"),
+    example!("photon", "tg195_case2"),
 ];
 
 pub(super) const BENCHMARKS: &[Benchmark] =
-    &[benchmark!("photon.mesh"), benchmark!("photon.total"), benchmark!("photon.nested")];
+    &[benchmark!("photon.mesh", RATE), benchmark!("photon.total", RATE), benchmark!("photon.nested", RATE)];

@@ -167,6 +167,7 @@ impl Simulation for PhotonSimulation<'_> {
             warnings,
             seed: Some(self.model.setup.seed),
             times,
+            ..Results::default()
         })
     }
 }

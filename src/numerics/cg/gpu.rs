@@ -1,0 +1,149 @@
+//! Conjugate gradients in WGSL: two dispatches a pass under Jacobi, with all scalars on the GPU.
+
+use std::sync::Arc;
+
+use super::{Cg, DIVERGENCE, Goal, HISTORY, Preconditioner, Verdict};
+use crate::error::Result;
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, StageTimes, Stream, wgsl};
+use crate::numerics::multigrid;
+
+const WORKGROUP_SIZE: usize = 256;
+/// Enough to fill any GPU; each workgroup adds up this many partial sums.
+const MAX_GROUPS: usize = 1024;
+/// So many dispatches are recorded while the GPU runs those before.
+const DISPATCHES_PER_SUBMISSION: usize = 128;
+const VERDICTS: [Verdict; 5] =
+    [Verdict::Running, Verdict::Converged, Verdict::NoCurvature, Verdict::BadPreconditioner, Verdict::Diverged];
+
+// Places among the `Scalars` of `cg_scalars.wgsl`.
+pub(super) const DIRECTED: usize = 2;
+pub(super) const NORMS: usize = 12;
+
+/// A matrix, stored or not, as WGSL that gives `apply(i)`: row i of its product with `z`.
+pub(crate) struct GpuOperator {
+    pub shader: Shader,
+    /// From binding 5 on.
+    pub bindings: Vec<Binding>,
+    /// The most loop turns of one `apply`.
+    pub turns: usize,
+    /// Kernels, with their workgroups, that prepare for `apply` once `z` is known.
+    pub before: Vec<(Kernel, u32)>,
+}
+
+pub(crate) struct GpuCg<T> {
+    gpu: Arc<Gpu>,
+    stream: Stream,
+    operator: GpuOperator,
+    groups: u32,
+    scalars: Buffer<T>,
+    partial_sums: Buffer<[T; 4]>,
+    /// x, r, z, p and q = A p.
+    vectors: [Buffer<T>; 5],
+    /// The dispatches of one pass.
+    pass: Vec<(Kernel, u32)>,
+}
+
+pub(super) fn shader<T: Real>(operator: Shader, jacobi: bool) -> Shader {
+    operator
+        .real::<T>()
+        .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
+        .constant("MAX_GROUPS", MAX_GROUPS)
+        .constant("HISTORY", HISTORY)
+        .constant("DIVERGENCE", DIVERGENCE)
+        .constant("JACOBI", jacobi)
+        .constant("RUNNING", Verdict::Running as u32)
+        .constant("CONVERGED", Verdict::Converged as u32)
+        .constant("NO_CURVATURE", Verdict::NoCurvature as u32)
+        .constant("BAD_PRECONDITIONER", Verdict::BadPreconditioner as u32)
+        .constant("DIVERGED", Verdict::Diverged as u32)
+        .include(wgsl!("common/dispatch.wgsl", "common/reduce.wgsl", "numerics/cg_scalars.wgsl"))
+}
+
+impl<T: Real> GpuCg<T> {
+    /// For `len` unknowns. `operator` is given the buffer `z`.
+    pub fn new(gpu: &Arc<Gpu>, len: usize, operator: impl FnOnce(&Buffer<T>) -> Result<GpuOperator>) -> Result<Self> {
+        let vector = || gpu.storage::<T>("a vector of unknowns", len);
+        let vectors = [vector()?, vector()?, vector()?, vector()?, vector()?];
+        let operator = operator(&vectors[2])?;
+        // In software a barrier is dear, so threads take many rows, as far as its cap on loops allows.
+        let per_thread = if gpu.is_software() { (16_000 / (operator.turns + 8)).clamp(1, 32) } else { 1 };
+        Ok(Self {
+            stream: Stream::new(gpu)?,
+            operator,
+            groups: len.div_ceil(WORKGROUP_SIZE * per_thread).min(MAX_GROUPS) as u32,
+            scalars: gpu.storage("the scalars", NORMS + HISTORY)?,
+            partial_sums: gpu.storage("partial sums", 2 * MAX_GROUPS)?,
+            vectors,
+            pass: Vec::new(),
+            gpu: gpu.clone(),
+        })
+    }
+}
+
+impl<T: Real> Cg for GpuCg<T> {
+    fn precondition(&mut self, preconditioner: Preconditioner) -> Result<()> {
+        // Frees the old one first.
+        self.pass.clear();
+        let (gpu, [x, r, z, p, q]) = (&self.gpu, &self.vectors);
+        let (inverse_diagonal, cycle) = match preconditioner {
+            Preconditioner::Jacobi(diagonal) => {
+                (diagonal.iter().map(|entry| T::nearest(entry.recip())).collect(), None)
+            }
+            Preconditioner::Multigrid(hierarchy) => (Vec::new(), Some(multigrid::gpu_cycle(gpu, &hierarchy, r, z)?)),
+        };
+        let jacobi = cycle.is_none();
+        let shared = [self.scalars.binding(), self.partial_sums.binding()];
+        let inverse_diagonal = gpu.table::<T>("the diagonal", &inverse_diagonal)?.binding();
+        let descent = gpu.kernels(
+            &shader::<T>(Shader::default(), jacobi).include(wgsl!("numerics/cg_descend.wgsl")),
+            if jacobi { &["descend"] } else { &["descend", "sum_residual"] },
+            &[&shared[..], &[p.read_only(), q.read_only(), x.binding(), r.binding(), z.binding(), inverse_diagonal]]
+                .concat(),
+        )?;
+        let direct = gpu.kernel(
+            &shader::<T>(self.operator.shader.clone(), jacobi).include(wgsl!("numerics/cg_direct.wgsl")),
+            "direct",
+            &[&shared[..], &[z.read_only(), p.binding(), q.binding()], &self.operator.bindings].concat(),
+        )?;
+        let mut descent = descent.into_iter().map(|kernel| (kernel, self.groups));
+        self.pass.extend(descent.next().into_iter().chain(cycle.into_iter().flatten()).chain(descent));
+        self.pass.extend(self.operator.before.iter().cloned().chain([(direct, self.groups)]));
+        Ok(())
+    }
+
+    fn start(&mut self, rhs: &[f64], goal: Goal) {
+        let mut scalars = [0.0; NORMS];
+        scalars[..DIRECTED].copy_from_slice(&[goal.reduction.powi(2), goal.energy_norm.into()]);
+        self.gpu.write(&self.scalars, &T::narrow(&scalars));
+        let [x, r, _, p, q] = &self.vectors;
+        self.gpu.write(r, &T::narrow(rhs));
+        [x, p, q].into_iter().for_each(|vector| self.stream.clear(vector));
+    }
+
+    fn iterate(&mut self, passes: usize, norms: &mut Vec<f64>) -> Result<Verdict> {
+        let per_submission = DISPATCHES_PER_SUBMISSION.div_ceil(self.pass.len());
+        for first in (0..passes).step_by(per_submission) {
+            if first > 0 {
+                self.stream.submit();
+            }
+            let work = (first..passes).take(per_submission).flat_map(|_| &self.pass);
+            self.stream.dispatch_all("cg", work.map(|(kernel, groups)| (kernel, *groups)));
+        }
+        let scalars = T::widen(&self.stream.read(&self.scalars)?);
+        let (verdict, count) = (scalars[DIRECTED] as usize, scalars[DIRECTED + 1] as usize);
+        norms.extend((norms.len()..count).map(|pass| scalars[NORMS + pass % HISTORY]));
+        Ok(VERDICTS[verdict])
+    }
+
+    fn solution(&mut self) -> Result<Vec<f64>> {
+        Ok(T::widen(&self.stream.read(&self.vectors[0])?))
+    }
+
+    fn direction(&mut self) -> Result<Vec<f64>> {
+        Ok(T::widen(&self.stream.read(&self.vectors[3])?))
+    }
+
+    fn kernel_times(&self) -> StageTimes {
+        self.stream.kernel_times().clone()
+    }
+}

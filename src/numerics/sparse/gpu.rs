@@ -1,0 +1,85 @@
+//! Sparse matrices on a GPU. Twins: `shaders/numerics/rows.wgsl` and `operator_*.wgsl`.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::Sparse;
+use crate::error::Result;
+use crate::gpu::{Binding, Gpu, Real, Shader, wgsl};
+use crate::numerics::cg::GpuOperator;
+
+/// Their offsets fill WebGPU's 64 KiB uniform buffer.
+const MAX_DIAGONALS: usize = 4096;
+/// Half of lavapipe's loop turns a dispatch.
+const SOFTWARE_TURNS: usize = 32_000;
+
+/// The buffer that `rows.wgsl` reads.
+pub(crate) fn pattern(gpu: &Gpu, starts: &[usize], columns: &[u32]) -> Result<Binding> {
+    let starts = [starts.len() - 1].into_iter().chain(starts.iter().copied()).map(|start| start as u32);
+    Ok(gpu.table("a matrix's columns", &[&starts.collect::<Vec<_>>(), columns].concat())?.binding())
+}
+
+impl Sparse {
+    /// Its pattern, and `values` in its place.
+    pub fn upload<T: Real>(&self, gpu: &Gpu, values: &[T]) -> Result<[Binding; 2]> {
+        check_loop(gpu, self.longest_row() * self.block_len())?;
+        Ok([pattern(gpu, &self.starts, &self.columns)?, gpu.table("a matrix", values)?.binding()])
+    }
+
+    /// The offsets of the main and upper diagonals that hold entries, unless there are too many.
+    pub fn diagonal_offsets(&self) -> Option<Vec<usize>> {
+        let add_row = |mut offsets: Vec<usize>, row: usize| {
+            for offset in self.row_columns(row).iter().filter_map(|&column| (column as usize).checked_sub(row)) {
+                if let Err(place) = offsets.binary_search(&offset) {
+                    offsets.insert(place, offset);
+                }
+                (offsets.len() <= MAX_DIAGONALS).then_some(())?;
+            }
+            Some(offsets)
+        };
+        let rows = (0..self.rows()).into_par_iter().with_min_len(self.rows_per_task());
+        let parts: Vec<Vec<usize>> = rows.try_fold(Vec::new, add_row).collect::<Option<_>>()?;
+        let offsets: BTreeSet<usize> = parts.into_iter().flatten().chain([0]).collect();
+        (offsets.len() <= MAX_DIAGONALS).then(|| offsets.into_iter().collect())
+    }
+
+    /// A plain symmetric matrix: by the diagonals at `offsets` if they are given, else by rows.
+    pub fn operator<T: Real>(&self, gpu: &Gpu, offsets: Option<&[usize]>) -> Result<GpuOperator> {
+        let (shader, len) = (operator_shader(offsets.map(<[usize]>::len)), self.rows());
+        let Some(offsets) = offsets else {
+            let bindings = self.upload(gpu, &T::narrow(&self.values))?.into();
+            return Ok(GpuOperator { shader, bindings, turns: self.longest_row(), before: Vec::new() });
+        };
+        gpu.check_storage::<T>("the matrix's diagonals", offsets.len() * len)?;
+        let value = |i: usize| {
+            let (row, offset) = (i % len, offsets[i / len]);
+            T::nearest(self.get(row, row + offset).map_or(0.0, |value| value[0]))
+        };
+        let values: Vec<T> = (0..offsets.len() * len).into_par_iter().map(value).collect();
+        let padded: Vec<[u32; 4]> = offsets.iter().map(|&offset| [offset as u32; 4]).collect();
+        let bindings = vec![
+            gpu.uniform("the matrix's offsets", &padded)?.binding(),
+            gpu.table("the matrix's diagonals", &values)?.binding(),
+        ];
+        Ok(GpuOperator { shader, bindings, turns: offsets.len(), before: Vec::new() })
+    }
+}
+
+pub(crate) fn operator_shader(diagonals: Option<usize>) -> Shader {
+    match diagonals {
+        Some(count) => {
+            Shader::default().constant("DIAGONALS", count).include(wgsl!("numerics/operator_diagonals.wgsl"))
+        }
+        None => Shader::default().include(wgsl!("numerics/rows.wgsl", "numerics/operator_rows.wgsl")),
+    }
+}
+
+fn check_loop(gpu: &Gpu, turns: usize) -> Result<()> {
+    if gpu.is_software() && turns > SOFTWARE_TURNS {
+        return Err(gpu.error(format!(
+            "this device cuts long loops short, and a row has {turns} entries; use a real GPU, or --device cpu"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! Files for other programs, which are written as they arise so that a long run's memory stays flat.
+
+use std::sync::Arc;
+
+use super::Surface;
+use super::folder::{Draft, Folder};
+use crate::error::Result;
+use crate::formats::{matrix_market, vtk};
+
+/// The stem of a run's frames.
+pub(super) const FRAMES: &str = "fields";
+
+pub(crate) enum Export {
+    /// A Matrix Market vector.
+    Column { name: &'static str, values: Vec<f64> },
+    /// Fields at the nodes of a surface, in SI. Those with a time form a series, in which this is `number`.
+    Frame { surface: Arc<Surface>, time: Option<f64>, number: usize, fields: Vec<(&'static str, Vec<f64>)> },
+}
+
+/// A run's files so far. None is in place before the run's own summary is.
+pub(crate) struct Writer<'a> {
+    folder: &'a Folder,
+    draft: Option<Draft<'a>>,
+    /// The time and file of each frame.
+    series: Vec<(f64, String)>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(folder: &'a Folder) -> Self {
+        Self { folder, draft: None, series: Vec::new() }
+    }
+
+    fn take_draft(&mut self) -> Result<Draft<'a>> {
+        self.draft.take().map_or_else(|| self.folder.draft(), Ok)
+    }
+
+    pub fn export(&mut self, export: Export) -> Result<()> {
+        let mut draft = self.take_draft()?;
+        match export {
+            Export::Column { name, values } => {
+                draft.write(&format!("{name}.mtx"), |out| matrix_market::write_column(out, &values))?
+            }
+            Export::Frame { surface, time, number, fields } => {
+                let name = time.map_or(format!("{FRAMES}.vtu"), |_| format!("{FRAMES}.{number:04}.vtu"));
+                draft.write(&name, |out| vtk::write_triangles(out, &surface.nodes, &surface.triangles, &fields))?;
+                // ParaView would overlay the two sides of a jump, if they had one time.
+                let earliest = self.series.last().map_or(f64::MIN, |last| last.0 + 1e-9 * last.0.abs().max(1e-9));
+                self.series.extend(time.map(|time| (time.max(earliest), name)));
+            }
+        }
+        self.draft = Some(draft);
+        Ok(())
+    }
+
+    pub(super) fn into_draft(mut self) -> Result<Draft<'a>> {
+        let mut draft = self.take_draft()?;
+        if !self.series.is_empty() {
+            draft.write(&format!("{FRAMES}.pvd"), |out| vtk::write_series(out, &self.series))?;
+        }
+        Ok(draft)
+    }
+}

@@ -1,0 +1,65 @@
+//! Solving without a scene.
+
+use super::matrix::SparseMatrix;
+use super::refinement::Refinement;
+use super::scene::Options;
+use crate::error::{Error, Result};
+use crate::gpu::Device;
+use crate::numerics::vector;
+use crate::output::Warning;
+
+/// An x whose residual, recomputed in f64, meets the tolerance.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    values: Vec<f64>,
+    iterations: usize,
+    relative_residual: f64,
+    warnings: Vec<Warning>,
+}
+
+impl Solution {
+    /// The entries of x.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// The iterations of all rounds of refinement.
+    pub fn iterations(&self) -> usize {
+        self.iterations
+    }
+
+    /// |b - A x| / |b|.
+    pub fn relative_residual(&self) -> f64 {
+        self.relative_residual
+    }
+
+    /// Where the method had to change.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+}
+
+impl SparseMatrix {
+    /// Solves A x = `rhs` by conjugate gradients, until |b - A x| ≤ `tolerance` |b|.
+    ///
+    /// It is an error if the matrix proves to be indefinite or singular, or the tolerance unreachable.
+    pub fn solve(&self, rhs: &[f64], tolerance: f64, device: &Device) -> Result<Solution> {
+        if rhs.len() != self.rows() || !vector::largest(rhs).is_finite() {
+            return Err(Error::input(format!("the right-hand side must be {} finite numbers", self.rows())));
+        } else if tolerance.is_nan() || tolerance <= 0.0 {
+            return Err(Error::input("the tolerance must be positive"));
+        }
+        let options = Options::new(self, tolerance);
+        let mut refinement = Refinement::new(self, rhs, &options, device)?;
+        while refinement.ending.is_none() {
+            refinement.advance()?;
+        }
+        refinement.failure().map_or(Ok(()), |cause| Err(Error::run(cause)))?;
+        Ok(Solution {
+            values: refinement.solution()?,
+            iterations: refinement.iterations(),
+            relative_residual: refinement.residual,
+            warnings: refinement.warnings,
+        })
+    }
+}

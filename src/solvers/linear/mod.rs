@@ -1,0 +1,56 @@
+//! Sparse, symmetric, positive definite systems, by conjugate gradients.
+
+mod benchmark;
+mod library;
+mod matrix;
+mod refinement;
+mod scene;
+mod simulation;
+
+pub use library::Solution;
+pub use matrix::SparseMatrix;
+
+use super::{Benchmark, Measure, Plan, Problem, Simulation, Solver, example};
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::output::Figure;
+use scene::System;
+
+pub(super) const SOLVER: Solver = Solver {
+    name: "linear",
+    keys: scene::KEYS,
+    read: |root| Ok(Box::new(System::read(root)?)),
+    examples: &[example!("linear", "poisson", "poisson.mtx")],
+    benchmarks: &[
+        Benchmark {
+            name: "linear.small",
+            scene: r#"{"rows": 15123}"#,
+            measure: Measure::Iteration(benchmark::prepare),
+        },
+        Benchmark { name: "linear.large", scene: r#"{"rows": 4e6}"#, measure: Measure::Iteration(benchmark::prepare) },
+    ],
+};
+
+impl Problem for System {
+    fn plan(&self) -> Plan {
+        let matrix = &self.matrix.scaled;
+        let (rows, entries) = (matrix.rows() as u64, matrix.values.len() as u64);
+        let words = self.options.storage.offsets(matrix).map_or(2 * entries, |offsets| offsets.len() as u64 * rows);
+        Plan {
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            results: simulation::quantities(self, None, Vec::new()),
+            // Under Jacobi, in f32.
+            gpu_bytes: 4 * (words + 8 * rows),
+            host_bytes: 28 * entries + 80 * rows,
+        }
+    }
+
+    fn draw(&self) -> Vec<Figure> {
+        vec![simulation::pattern(&self.matrix.scaled)]
+    }
+
+    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+        Ok(Box::new(simulation::LinearSimulation::new(self, device)?))
+    }
+}
