@@ -129,9 +129,13 @@ impl Summary {
         groups.into_values().collect()
     }
 
-    /// The first group of histories as rows of text, a column for each point, if those are few.
+    /// The results at each time as rows of text, with a column for each time, if those are few.
     pub(crate) fn series_table(&self) -> Option<Vec<Vec<String>>> {
-        let series = self.series().into_iter().next().filter(|series| series[0].values.len() <= MAX_COLUMNS)?;
+        let series = self
+            .series()
+            .into_iter()
+            .next()
+            .filter(|series| series[0].points("time").is_some_and(|times| times.len() <= MAX_COLUMNS))?;
         let axis = &series[0].axes[0];
         let head =
             [axis.name.clone()].into_iter().chain((0..axis.len()).map(|point| axis.describe(point, &self.units)));

@@ -58,7 +58,7 @@ pub(super) fn write_series(out: &mut dyn Write, series: &[&Quantity]) -> io::Res
     let Coordinates::Points { unit, values } = &series[0].axes[0].coordinates else { return Ok(()) };
     let mut table = csv::Writer::from_writer(out);
     let names = series.iter().map(|result| format!("{} [{}]", text(&result.name), result.unit));
-    table.write_record([format!("time [{unit}]")].into_iter().chain(names))?;
+    table.write_record([format!("{} [{unit}]", series[0].axes[0].name)].into_iter().chain(names))?;
     for (index, &point) in values.iter().enumerate() {
         table.write_record(
             [point].into_iter().chain(series.iter().map(|result| result.values[index])).map(Some).map(number),

@@ -3,6 +3,7 @@
 pub(crate) mod linear;
 pub(crate) mod photon;
 
+mod plate;
 mod state;
 
 use std::time::Duration;
@@ -12,7 +13,7 @@ use crate::gpu::{Device, StageTimes};
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
 
-pub(crate) static SOLVERS: [Solver; 2] = [photon::SOLVER, linear::SOLVER];
+pub(crate) static SOLVERS: [Solver; 3] = [photon::SOLVER, plate::SOLVER, linear::SOLVER];
 
 pub(crate) struct Solver {
     pub name: &'static str,

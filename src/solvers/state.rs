@@ -17,7 +17,9 @@ pub(super) fn unpack<const N: usize>(bytes: &[u8], lengths: [Option<usize>; N]) 
         fits &= list.len() == length && wanted.is_none_or(|wanted| wanted == length);
         list
     });
-    (fits && values.next().is_none())
-        .then_some(lists)
-        .ok_or_else(|| Error::input("the checkpoint does not fit the scene"))
+    (fits && values.next().is_none()).then_some(lists).ok_or_else(misfit)
+}
+
+pub(super) fn misfit() -> Error {
+    Error::input("the checkpoint does not fit the scene")
 }

@@ -1,0 +1,173 @@
+//! The load history, step by step, with steps cut where they fail.
+
+use std::time::{Duration, Instant};
+
+use super::kernels::Kernels;
+use super::model::Model;
+use super::newton::{Effort, Newton, Outcome};
+use super::results::{self, Fields, Log};
+use crate::error::Result;
+use crate::numerics::vector;
+use crate::output::Export;
+use crate::solvers::{Progress, Results, Simulation, state};
+
+/// A step is so many ticks, and may be halved down to one.
+const TICKS: u64 = 1024;
+/// Longer histories have frames at only some of their rows.
+const MAX_FRAMES: usize = 200;
+
+/// How far the history has come.
+#[derive(Clone, Copy)]
+struct Position {
+    /// The row that lies ahead.
+    row: usize,
+    /// Since the row before.
+    ticks: u64,
+    /// Of the next step; zero once even the shortest has failed.
+    stride: u64,
+}
+
+pub(super) struct PlateSimulation<'a> {
+    model: &'a Model,
+    newton: Newton<'a>,
+    position: Position,
+    is_in_step: bool,
+    motion: Vec<f64>,
+    largest_motion: f64,
+    /// The increment per tick of the last step, if the next goes on in the same way.
+    pace: Option<Vec<f64>>,
+    log: Log,
+    exports: Vec<Export>,
+    elapsed: Duration,
+}
+
+impl<'a> PlateSimulation<'a> {
+    pub fn new(model: &'a Model, kernels: Box<dyn Kernels + 'a>, is_on_gpu: bool) -> Self {
+        Self {
+            model,
+            newton: Newton::new(model, kernels, is_on_gpu),
+            position: Position { row: 0, ticks: 0, stride: TICKS },
+            is_in_step: false,
+            motion: vec![0.0; model.unknowns()],
+            largest_motion: 0.0,
+            pace: None,
+            log: Log::new(model),
+            exports: Vec::new(),
+            elapsed: Duration::ZERO,
+        }
+    }
+
+    fn has_ended(&self) -> bool {
+        self.position.row >= self.model.setup.steps.len() || self.position.stride == 0
+    }
+
+    /// Of the way to the next row.
+    fn share(&self, ticks: u64) -> f64 {
+        ticks as f64 / (TICKS * self.model.setup.steps[self.position.row]) as f64
+    }
+
+    fn begin_step(&mut self) -> Result<()> {
+        let Position { row, ticks, stride } = self.position;
+        let [from, to] = [ticks, ticks + stride].map(|ticks| self.model.between_rows(row, self.share(ticks)));
+        let guess = self.pace.take().map(|pace| vector::scaled(&pace, stride as f64));
+        self.newton.begin(self.model.load(&to), to.time - from.time, self.largest_motion, guess)
+    }
+
+    fn end_step(&mut self) -> Result<()> {
+        let borne = self.newton.commit()?;
+        let start = Instant::now();
+        vector::update(&mut self.motion, &self.newton.increment, |motion, increment| motion + increment);
+        self.largest_motion = self.largest_motion.max(vector::largest(&self.motion));
+        let Position { row, ticks, stride } = self.position;
+        let ticks = ticks + stride;
+        let fields = Fields::recover(self.model, &self.motion, &self.newton.kernels.sections()?);
+        self.log.add(self.model, fields, &self.model.between_rows(row, self.share(ticks)), &borne, ticks % TICKS == 0);
+
+        let rows = self.model.setup.steps.len();
+        if self.share(ticks) < 1.0 {
+            self.pace = Some(vector::scaled(&self.newton.increment, 1.0 / stride as f64));
+            self.position =
+                Position { row, ticks, stride: if ticks % (2 * stride) == 0 { TICKS.min(2 * stride) } else { stride } };
+        } else {
+            self.position = Position { row: row + 1, ticks: 0, stride: TICKS };
+            if (rows - 1 - row) % rows.div_ceil(MAX_FRAMES) == 0 {
+                self.exports.push(self.log.frame(self.model, row));
+            }
+        }
+        self.newton.times.add("fields", start.elapsed().as_secs_f64());
+        Ok(())
+    }
+}
+
+impl Simulation for PlateSimulation<'_> {
+    fn advance(&mut self) -> Result<Progress> {
+        let start = Instant::now();
+        if self.is_in_step {
+            let outcome = self.newton.advance()?;
+            self.is_in_step = outcome == Outcome::Pending;
+            match outcome {
+                Outcome::Pending => {}
+                Outcome::Converged => self.end_step()?,
+                Outcome::Failed if self.model.setup.material.is_plastic() => self.position.stride /= 2,
+                // A shorter step would be the same problem.
+                Outcome::Failed => self.position.stride = 0,
+            }
+        } else if !self.has_ended() {
+            self.begin_step()?;
+            self.is_in_step = true;
+        }
+        self.elapsed += start.elapsed();
+        let done = self.log.steps();
+        Ok(Progress {
+            done: done as u64,
+            unit: "steps",
+            fraction: (done > 0).then(|| done as f64 / self.model.setup.steps.iter().sum::<u64>() as f64),
+            elapsed: self.elapsed,
+            finished: self.has_ended(),
+        })
+    }
+
+    /// A step that is under way starts again.
+    fn save(&mut self) -> Result<Vec<u8>> {
+        let (Position { row, ticks, stride }, Effort { solves, iterations, most_iterations }) =
+            (self.position, &self.newton.effort);
+        let counts =
+            [row, ticks as usize, stride as usize, *solves, *iterations, *most_iterations].map(|count| count as f64);
+        let material = self.newton.kernels.state()?;
+        Ok(state::pack(&[
+            &counts,
+            &[self.elapsed.as_secs_f64(), self.largest_motion],
+            &self.motion,
+            material.as_flattened(),
+            &self.log.save(),
+        ]))
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        let fields = self.model.element_count() * self.model.setup.material.fields_per_element();
+        let [counts, sizes, motion, material, log] =
+            state::unpack(saved, [Some(6), Some(2), Some(self.motion.len()), Some(4 * fields), None])?;
+        let [row, ticks, stride, solves, iterations, most_iterations] = std::array::from_fn(|i| counts[i] as usize);
+        self.log.restore(&log).ok_or_else(state::misfit)?;
+        self.position = Position { row, ticks: ticks as u64, stride: stride as u64 };
+        self.newton.effort = Effort { solves, iterations, most_iterations };
+        (self.elapsed, self.largest_motion, self.motion) =
+            (Duration::try_from_secs_f64(sizes[0]).unwrap_or_default(), sizes[1], motion);
+        self.newton.kernels.set_state(material.as_chunks().0);
+        Ok(())
+    }
+
+    fn results(&mut self) -> Result<Results> {
+        if self.position.row < self.model.setup.steps.len() {
+            self.exports.push(self.log.frame(self.model, self.position.row));
+        }
+        let mut results = results::of(self.model, &self.log, &self.newton.effort, self.position.stride == 0);
+        results.times = self.newton.times.clone();
+        results.times.0.extend(self.newton.kernels.kernel_times().0);
+        Ok(results)
+    }
+
+    fn exports(&mut self) -> Vec<Export> {
+        std::mem::take(&mut self.exports)
+    }
+}
