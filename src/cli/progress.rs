@@ -21,13 +21,12 @@ pub(super) struct Meter {
 
 fn describe(progress: &Progress) -> String {
     let (done, seconds) = (progress.done as f64, progress.elapsed.as_secs_f64());
-    let text = format!(
-        "{} {} in {} s, {}/s",
-        significant(done, 3),
-        progress.unit,
-        significant(seconds, 3),
-        significant(done / seconds, 3)
-    );
+    let unit =
+        if progress.done == 1 { progress.unit.trim_end_matches('s').replace("ie", "y") } else { progress.unit.into() };
+    let mut text = format!("{} {unit} in {} s", significant(done, 4), significant(seconds, 3));
+    if progress.done > 1 {
+        text += &format!(", {}/s", significant(done / seconds, 3));
+    }
     let left = progress.fraction.filter(|_| !progress.finished).map(|fraction| seconds * (1.0 - fraction) / fraction);
     match left.and_then(|left| Duration::try_from_secs_f64(left).ok()) {
         Some(left) => format!("{text}; {} left", HumanDuration(left)),

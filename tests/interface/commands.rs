@@ -20,20 +20,16 @@ fn every_example_is_written_checked_and_run() {
 }
 
 #[test]
-fn the_sample_scene_runs_unchanged_on_every_kind_of_device() {
-    let Some(samples) = std::env::var_os("WGPHYS_SAMPLES") else {
-        return eprintln!("skipped: WGPHYS_SAMPLES is not set");
-    };
+fn the_sample_scenes_run_unchanged_on_every_kind_of_device() {
     let desk = Desk::new();
-    desk.write("photon.json", std::fs::read(Path::new(&samples).join("scenes/photon.json")).unwrap());
-    for device in ["0", "0 --portable", "cpu"] {
-        assert_eq!(
-            desk.json(&format!("run photon.json --overwrite --device {device}"), &[])["checks"]
-                .as_array()
-                .unwrap()
-                .len(),
-            3
-        );
+    for (solver, checks) in [("photon", 3), ("plate", 2), ("linear", 2)] {
+        let Some(scene) = samples::sample(&format!("scenes/{solver}.json")) else { return };
+        for device in [&["0"][..], &["0", "--portable"], &["cpu"]] {
+            let outcome =
+                Outcome::of(desk.command().arg("run").arg(&scene).args(["--overwrite", "--device"]).args(device));
+            outcome.ends(0, "report");
+            assert_eq!(outcome.stdout.matches("passed").count(), checks);
+        }
     }
 }
 
@@ -111,11 +107,13 @@ fn a_folded_response_agrees_with_a_direct_run() {
 #[test]
 fn benchmarks_check_their_answers() {
     let desk = Desk::new();
-    let report = desk.json("bench --device 0", &["histories=2e3"]);
+    let report = desk.json("bench photon --device 0", &["histories=2e3"]);
     for name in ["photon.mesh", "photon.total", "photon.nested"] {
         assert_eq!(report["results"][name]["unit"], "histories/s");
         assert!(report["results"][name]["value"].is_f64());
     }
+    assert_eq!(desk.json("bench linear --device 0", &["rows=5000"])["results"]["linear.small"]["unit"], "us/iteration");
+    desk.call("bench plate.elastic --device cpu", &["geometry.element_size=0.1"]).ends(1, "a check does not hold");
     let wrong = desk.call("bench photon.total --device cpu --json", &["histories=1e4", "bodies.block.material=Pb"]);
     wrong.ends(1, "a check does not hold");
     assert!(serde_json::from_str::<Value>(&wrong.stdout).unwrap()["results"]["photon.total"]["value"].is_null());
@@ -131,4 +129,59 @@ fn tracks_far_outside_a_tiny_body_are_drawn() {
         desk.json("run scene.json --device cpu", &[seed, source, "surroundings=air", "tallies={}", "histories=100"]);
     // Nothing escapes from endless air, so no share of it is reported.
     assert!(summary["results"]["uncollided"].is_null() && desk.path("out/scene/setup_zx.png").exists());
+}
+
+#[test]
+fn a_matrix_is_solved_without_a_scene() {
+    let desk = Desk::new();
+    let matrix = "%%MatrixMarket matrix coordinate real symmetric\r\n2 2 3\r\n1 1 2\r\n2 1 1\r\n2 2 3\r\n";
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    std::io::Write::write_all(&mut packed, matrix.as_bytes()).unwrap();
+    let packed = packed.finish().unwrap();
+    desk.write("A.mtx.gz", &packed);
+    desk.write("b.mtx", "%%MatrixMarket matrix array real general\n2 1\n0\n5\n");
+    desk.json("solve A.mtx.gz --rhs b.mtx --tolerance 1e-12 --device 0", &[]);
+    let written: Vec<f64> = desk.read("out/A/solution.mtx").lines().skip(2).map(|line| line.parse().unwrap()).collect();
+    assert!((written[0] + 1.0).abs() < 1e-11 && (written[1] - 2.0).abs() < 1e-11);
+    assert!(read_npy(&desk.path("out/A/solution.npy")).1 == written && desk.path("out/A/convergence.png").exists());
+
+    desk.write("cut.mtx.gz", &packed[..packed.len() - 9]);
+    desk.call("solve cut.mtx.gz", &[]).ends(2, "truncated");
+    desk.write("cut.mtx", &matrix[..matrix.len() - 7]);
+    desk.call("solve cut.mtx", &[]).ends(2, "cut.mtx:4: the file is truncated");
+    desk.call("solve A.mtx.gz --tolerance 0", &[]).ends(2, "positive");
+    assert!(!desk.path("out/cut").exists());
+}
+
+#[test]
+fn a_plates_history_leaves_frames_tables_and_plots() {
+    let desk = Desk::new();
+    desk.call("new permanent_set", &[]).ends(0, "");
+    let settings = [
+        "geometry.element_size=40",
+        "steps=2",
+        "load.pressure.table=[[0, 3], [5, 3], [5, 0]]",
+        r#"probes={"=<a>": [200, 200]}"#,
+    ];
+    let summary = desk.json("run permanent_set.json --device cpu --out run", &settings);
+    assert_eq!(numbers(&summary["results"]["deflection.=<a>"]["value"]).len(), 3);
+    assert_eq!((desk.read("run/time.csv").lines().count(), desk.read("run/step.csv").lines().count()), (4, 7));
+    assert_eq!(desk.read("run/fields.pvd").matches(".vtu").count(), 3);
+    assert!(
+        desk.read("run/fields.0002.vtu").contains("plastic_depth") && !desk.read("run/report.html").contains("<a>")
+    );
+    assert!(
+        ["load_deflection.png", "plastic_depth.png", "deflection_last.svg", "mesh.png"]
+            .iter()
+            .all(|name| desk.path("run").join(name).exists())
+    );
+
+    let collapse = desk.call(
+        "run permanent_set.json --device cpu --out run --overwrite",
+        &[settings[0], "material.hardening_modulus=0", "load.pressure=9"],
+    );
+    collapse.ends(1, "the last load carried");
+    assert!(
+        desk.read("run/summary.json").contains(r#""status": "collapsed""#) && !desk.path("run/fields.pvd").exists()
+    );
 }

@@ -3,6 +3,8 @@
 mod commands;
 mod expectations;
 mod folders;
+#[path = "../common/samples.rs"]
+mod samples;
 mod scenes;
 
 use std::path::{Path, PathBuf};

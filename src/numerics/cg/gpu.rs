@@ -59,6 +59,10 @@ pub(super) fn shader<T: Real>(operator: Shader, jacobi: bool) -> Shader {
         .include(wgsl!("common/dispatch.wgsl", "common/reduce.wgsl", "numerics/cg_scalars.wgsl"))
 }
 
+pub(crate) fn direct_shader<T: Real>(operator: Shader, jacobi: bool) -> Shader {
+    shader::<T>(operator, jacobi).include(wgsl!("numerics/cg_direct.wgsl"))
+}
+
 impl<T: Real> GpuCg<T> {
     /// For `len` unknowns. `operator` is given the buffer `z`.
     pub fn new(gpu: &Arc<Gpu>, len: usize, operator: impl FnOnce(&Buffer<T>) -> Result<GpuOperator>) -> Result<Self> {
@@ -101,7 +105,7 @@ impl<T: Real> Cg for GpuCg<T> {
                 .concat(),
         )?;
         let direct = gpu.kernel(
-            &shader::<T>(self.operator.shader.clone(), jacobi).include(wgsl!("numerics/cg_direct.wgsl")),
+            &direct_shader::<T>(self.operator.shader.clone(), jacobi),
             "direct",
             &[&shared[..], &[z.read_only(), p.binding(), q.binding()], &self.operator.bindings].concat(),
         )?;

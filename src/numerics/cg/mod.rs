@@ -11,6 +11,8 @@ mod tests;
 use std::time::Instant;
 
 pub(crate) use cpu::{CpuCg, Operator};
+#[cfg(test)]
+pub(crate) use gpu::direct_shader;
 pub(crate) use gpu::{GpuCg, GpuOperator};
 
 use super::multigrid::Hierarchy;

@@ -9,7 +9,7 @@ use crate::numerics::communicator::Alone;
 use crate::numerics::multigrid::gpu::{coarsest_shader, smoothing_shader, transfer_shader};
 use crate::numerics::random::Random;
 use crate::numerics::sparse::Sparse;
-use crate::numerics::sparse::gpu::operator_shader;
+use crate::numerics::sparse::gpu::{operator_shader, product_shader};
 use crate::testing::gpus;
 
 /// Diffusion on a grid 37 wide, with varying coefficients.
@@ -25,7 +25,7 @@ fn diffusion(rows: usize) -> Arc<Sparse> {
 
 fn on_gpu<T: Real>(gpu: &Arc<Gpu>, matrix: &Sparse, by_diagonals: bool) -> Box<dyn Cg> {
     let offsets = matrix.diagonal_offsets().filter(|_| by_diagonals);
-    Box::new(GpuCg::<T>::new(gpu, matrix.rows(), |_| matrix.operator::<T>(gpu, offsets.as_deref())).unwrap())
+    Box::new(GpuCg::<T>::new(gpu, matrix.rows(), |z| matrix.operator::<T>(gpu, offsets.as_deref(), z)).unwrap())
 }
 
 /// The verdict, the norms and x, after `passes` in two batches.
@@ -103,14 +103,13 @@ fn shaders_translate_and_share_their_layout() {
         ];
         descend.assert_layouts(&[Record { name: "Scalars", size: 4 * (gpu::NORMS + HISTORY), offsets: OFFSETS }]);
         for diagonals in [None, Some(15)] {
-            gpu::shader::<f32>(operator_shader(diagonals), jacobi)
-                .include(wgsl!("numerics/cg_direct.wgsl"))
-                .assert_translates(true);
+            direct_shader::<f32>(operator_shader(diagonals), jacobi).assert_translates(true);
         }
     }
     [1, 3, 6].into_iter().for_each(|size| smoothing_shader::<f32>(size).assert_translates(true));
     [[1, 1], [3, 3], [3, 6], [6, 3], [6, 6]]
         .into_iter()
         .for_each(|block| transfer_shader::<f32>(block).assert_translates(true));
+    product_shader::<f32>().assert_translates(true);
     coarsest_shader::<f32>(16).assert_translates(true);
 }

@@ -1,7 +1,5 @@
 //! A cycle in f64 on the host. Twins: `shaders/numerics/multigrid_*.wgsl`.
 
-use rayon::prelude::*;
-
 use super::smoother::WEIGHTS;
 use super::{Hierarchy, Step};
 use crate::numerics::vector::{short_dot, update};
@@ -26,8 +24,12 @@ impl CpuCycle {
             let (own, coarser) = self.vectors.split_at_mut(depth + 1);
             let [b, x, t, spare] = &mut own[depth];
             let Some(level) = self.hierarchy.levels.get(depth) else {
-                let rows = self.hierarchy.coarsest_inverse.par_chunks(b.len().max(1));
-                x.par_iter_mut().zip(rows).with_min_len(64).for_each(|(x, row)| *x = short_dot(row, b));
+                let rows = || self.hierarchy.coarsest_factor.chunks(b.len().max(1)).enumerate();
+                t.fill(0.0);
+                rows().for_each(|(i, row)| {
+                    t[i..].iter_mut().zip(&row[i..]).for_each(|(sum, entry)| *sum += entry * b[i])
+                });
+                rows().for_each(|(i, row)| x[i] = short_dot(&row[i..], &t[i..]));
                 continue;
             };
             let residual = |from: &[f64], to: &mut [f64]| {

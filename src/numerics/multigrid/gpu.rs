@@ -11,7 +11,7 @@ use crate::numerics::sparse::Sparse;
 
 const WORKGROUP_SIZE: usize = 128;
 /// The threads that share a row of the coarsest level.
-const SHARES: usize = 16;
+const SHARES: usize = 32;
 
 type Dispatch = (Kernel, u32);
 
@@ -58,14 +58,18 @@ pub(crate) fn gpu_cycle<T: Real>(
         levels.map(|(level, pair)| level_kernels(gpu, level, &pair[0], &pair[1])).collect::<Result<_>>()?;
 
     let [b, x] = &vectors[levels.len()];
-    let inverse = gpu.table("the coarsest level", &T::narrow(&hierarchy.coarsest_inverse))?;
+    let factor = gpu.table("the coarsest level", &T::narrow(&hierarchy.coarsest_factor))?;
+    let t = &gpu.storage::<T>("the coarsest level", hierarchy.coarsest_len)?;
     let shares = if gpu.is_software() { 1 } else { SHARES };
-    let solve =
-        gpu.kernel(&coarsest_shader::<T>(shares), "solve_coarsest", &[inverse.binding(), b.read_only(), x.binding()])?;
-    let solve = (solve, (hierarchy.coarsest_len * shares).div_ceil(WORKGROUP_SIZE) as u32);
-    let dispatch =
-        |(depth, step): (usize, Step)| levels.get(depth).map_or(&solve, |kernels| &kernels[step as usize]).clone();
-    Ok(hierarchy.cycle().into_iter().map(dispatch).collect())
+    let half = |entry, from: &Buffer<T>, to: &Buffer<T>| -> Result<Dispatch> {
+        let kernel =
+            gpu.kernel(&coarsest_shader::<T>(shares), entry, &[factor.binding(), from.read_only(), to.binding()])?;
+        Ok((kernel, (hierarchy.coarsest_len * shares).div_ceil(WORKGROUP_SIZE) as u32))
+    };
+    let solve = [half("apply_transpose", b, t)?, half("apply_factor", t, x)?];
+    let dispatches =
+        |(depth, step): (usize, Step)| levels.get(depth).map_or(&solve[..], |kernels| &kernels[step as usize..][..1]);
+    Ok(hierarchy.cycle().into_iter().flat_map(dispatches).cloned().collect())
 }
 
 /// In the order of [`Step`].

@@ -48,7 +48,8 @@ pub(crate) struct Hierarchy {
     /// Finest first, without the coarsest.
     levels: Vec<Level>,
     coarsest_len: usize,
-    coarsest_inverse: Vec<f64>,
+    /// The upper triangle U, where U Uᵀ is the inverse.
+    coarsest_factor: Vec<f64>,
     /// How often a level visits the next: 1 for a V-cycle, and 2 for a W-cycle.
     visits: usize,
 }
@@ -104,7 +105,7 @@ impl Hierarchy {
             (matrix, positions) = (next, next_positions);
         }
         let (len, size) = (matrix.unknowns(), matrix.block[0]);
-        let (mut full, mut coarsest_inverse) = (vec![0.0; len * len], vec![0.0; len * len]);
+        let (mut full, mut coarsest_factor) = (vec![0.0; len * len], vec![0.0; len * len]);
         for row in 0..matrix.rows() {
             for (column, block) in matrix.row(row) {
                 for (i, line) in block.chunks(size).enumerate() {
@@ -112,8 +113,8 @@ impl Hierarchy {
                 }
             }
         }
-        dense::invert(&mut full, len, COARSEST_PIVOT, &mut coarsest_inverse);
-        Self { levels, coarsest_len: len, coarsest_inverse, visits }
+        dense::inverse_factor(&mut full, len, COARSEST_PIVOT, &mut coarsest_factor);
+        Self { levels, coarsest_len: len, coarsest_factor, visits }
     }
 
     /// The unknowns of each level, the coarsest included.

@@ -26,9 +26,8 @@ impl Smoother {
     pub fn new(matrix: &Sparse) -> Self {
         let (rows, len) = (matrix.rows(), matrix.block_len());
         let mut values = vec![0.0; rows * len];
-        values.par_chunks_mut(len).enumerate().with_min_len(1024).for_each_init(Vec::new, |block, (row, inverse)| {
-            if let Some(diagonal) = matrix.get(row, row) {
-                diagonal.clone_into(block);
+        values.par_chunks_mut(len).enumerate().with_min_len(1024).for_each(|(row, inverse)| {
+            if let Some(block) = matrix.get(row, row) {
                 dense::invert(block, matrix.block[0], PIVOT, inverse);
             }
         });

@@ -6,16 +6,19 @@ use rayon::prelude::*;
 
 use super::Sparse;
 use crate::error::Result;
-use crate::gpu::{Binding, Gpu, Real, Shader, wgsl};
+use crate::gpu::{Binding, Buffer, Gpu, Real, Shader, wgsl};
 use crate::numerics::cg::GpuOperator;
 
 /// Their offsets fill WebGPU's 64 KiB uniform buffer.
 const MAX_DIAGONALS: usize = 4096;
+/// From so many on, a product is worth a dispatch of its own.
+const MANY_ENTRIES: usize = 1_000_000;
+const WORKGROUP_SIZE: usize = 128;
 /// Half of lavapipe's loop turns a dispatch.
 const SOFTWARE_TURNS: usize = 32_000;
 
 /// The buffer that `rows.wgsl` reads.
-pub(crate) fn pattern(gpu: &Gpu, starts: &[usize], columns: &[u32]) -> Result<Binding> {
+fn pattern(gpu: &Gpu, starts: &[usize], columns: &[u32]) -> Result<Binding> {
     let starts = [starts.len() - 1].into_iter().chain(starts.iter().copied()).map(|start| start as u32);
     Ok(gpu.table("a matrix's columns", &[&starts.collect::<Vec<_>>(), columns].concat())?.binding())
 }
@@ -45,11 +48,29 @@ impl Sparse {
     }
 
     /// A plain symmetric matrix: by the diagonals at `offsets` if they are given, else by rows.
-    pub fn operator<T: Real>(&self, gpu: &Gpu, offsets: Option<&[usize]>) -> Result<GpuOperator> {
+    pub fn operator<T: Real>(&self, gpu: &Gpu, offsets: Option<&[usize]>, z: &Buffer<T>) -> Result<GpuOperator> {
         let (shader, len) = (operator_shader(offsets.map(<[usize]>::len)), self.rows());
         let Some(offsets) = offsets else {
-            let bindings = self.upload(gpu, &T::narrow(&self.values))?.into();
-            return Ok(GpuOperator { shader, bindings, turns: self.longest_row(), before: Vec::new() });
+            let rows = self.upload(gpu, &T::narrow(&self.values))?;
+            if self.values.len() < MANY_ENTRIES {
+                return Ok(GpuOperator {
+                    shader,
+                    bindings: rows.into(),
+                    turns: self.longest_row(),
+                    before: Vec::new(),
+                });
+            }
+            // In software, the loops of neighbouring threads add up.
+            check_loop(gpu, 8 * self.longest_row())?;
+            let product = gpu.storage::<T>("a vector of unknowns", len)?;
+            let kernel = gpu.kernel(
+                &product_shader::<T>(),
+                "multiply_rows",
+                &[rows, [z.read_only(), product.binding()]].concat(),
+            )?;
+            let shader = Shader::default().include(wgsl!("numerics/operator_product.wgsl"));
+            let before = vec![(kernel, len.div_ceil(WORKGROUP_SIZE) as u32)];
+            return Ok(GpuOperator { shader, bindings: vec![product.read_only()], turns: 1, before });
         };
         gpu.check_storage::<T>("the matrix's diagonals", offsets.len() * len)?;
         let value = |i: usize| {
@@ -75,10 +96,15 @@ pub(crate) fn operator_shader(diagonals: Option<usize>) -> Shader {
     }
 }
 
+pub(crate) fn product_shader<T: Real>() -> Shader {
+    let files = wgsl!("common/dispatch.wgsl", "numerics/rows.wgsl", "numerics/product_rows.wgsl");
+    Shader::default().real::<T>().constant("WORKGROUP_SIZE", WORKGROUP_SIZE).include(files)
+}
+
 fn check_loop(gpu: &Gpu, turns: usize) -> Result<()> {
     if gpu.is_software() && turns > SOFTWARE_TURNS {
         return Err(gpu.error(format!(
-            "this device cuts long loops short, and a row has {turns} entries; use a real GPU, or --device cpu"
+            "this device cuts long loops short, and the matrix has too long a row; use a real GPU, or --device cpu"
         )));
     }
     Ok(())

@@ -283,6 +283,6 @@ pub(super) fn gpu_kernels<T: Real>(
 ) -> Result<(Box<dyn Cg>, Option<usize>)> {
     let Some(gpu) = device.gpu() else { return Ok((Box::new(CpuCg::new(matrix.scaled.clone(), &Alone)), None)) };
     let offsets = storage.offsets(&matrix.scaled);
-    let cg = GpuCg::<T>::new(gpu, matrix.rows(), |_| matrix.scaled.operator::<T>(gpu, offsets.as_deref()))?;
+    let cg = GpuCg::<T>::new(gpu, matrix.rows(), |z| matrix.scaled.operator::<T>(gpu, offsets.as_deref(), z))?;
     Ok((Box::new(cg), offsets.map(|offsets| offsets.len())))
 }

@@ -24,13 +24,15 @@ const REDUCTIONS: [f64; 2] = [1e-6, 1e-3];
 const MAX_CG_ITERATIONS: usize = 1000;
 /// The iterations that cost about as much as new coarse levels: on a GPU, and on the host's cores.
 const REBUILD_COST: [usize; 2] = [80, 10];
-/// A motion this large means surface strains far above 1.
-const RUNAWAY: f64 = 10.0;
+/// Of the strain at first yield: a step that moves so far is hundreds of times any elastic one.
+const RUNAWAY: f64 = 200.0;
 
 #[derive(PartialEq)]
 pub(super) enum Outcome {
     Pending,
     Converged,
+    /// The plate moved without bound.
+    RanAway,
     Failed,
 }
 
@@ -161,6 +163,11 @@ impl<'a> Newton<'a> {
         if verdict == Verdict::Running && iterations < limit {
             return Ok(Outcome::Pending);
         }
+        log::debug!(
+            "Newton iteration {}: {verdict:?} after {iterations} of conjugate gradients; increment {:e}",
+            self.iteration,
+            vector::largest(&self.increment)
+        );
         self.effort.solves += 1;
         self.effort.iterations += iterations;
         self.effort.most_iterations = self.effort.most_iterations.max(iterations);
@@ -177,11 +184,22 @@ impl<'a> Newton<'a> {
         self.correct(&correction)
     }
 
+    fn has_run_away(&self) -> bool {
+        let (size, yield_stress) = (vector::largest(&self.increment), self.model.setup.material.yield_stress);
+        // Just past the limit load, the floor under the tangent keeps the motion slow.
+        let is_drifting = self.iteration + 1 >= MAX_ITERATIONS && size > self.scale && self.scale > 0.0;
+        is_drifting || yield_stress.is_some_and(|stress| size > RUNAWAY * stress / self.step.moduli.y)
+    }
+
     fn correct(&mut self, correction: &[f64]) -> Result<Outcome> {
         let material = &self.model.setup.material;
         let (size, opening_slope) = (vector::largest(correction), vector::dot(correction, &self.residual));
         vector::update(&mut self.increment, correction, |increment, correction| increment + correction);
-        if size == 0.0 || self.is_consistent && size <= TOLERANCE * self.scale.max(vector::largest(&self.increment)) {
+        let share = size / self.scale.max(vector::largest(&self.increment));
+        // Near collapse, rounding alone moves the plate by more than the tolerance. It then suffices that the load is met.
+        let is_load_met =
+            || share <= TOLERANCE.sqrt() && opening_slope <= TOLERANCE * vector::dot(correction, &self.load).abs();
+        if size == 0.0 || self.is_consistent && (share <= TOLERANCE || material.can_collapse() && is_load_met()) {
             return Ok(Outcome::Converged);
         }
         (self.iteration, self.is_consistent) = (self.iteration + 1, true);
@@ -202,10 +220,10 @@ impl<'a> Newton<'a> {
             });
             length = shorter;
         }
-        if !vector::largest(&self.residual).is_finite()
-            || material.can_collapse() && vector::largest(&self.increment) > RUNAWAY
-        {
+        if !vector::largest(&self.residual).is_finite() {
             return Ok(Outcome::Failed);
+        } else if material.can_collapse() && self.has_run_away() {
+            return Ok(Outcome::RanAway);
         }
         self.begin_solve()?;
         Ok(Outcome::Pending)

@@ -13,6 +13,8 @@ use crate::solvers::{Progress, Results, Simulation, state};
 
 /// A step is so many ticks, and may be halved down to one.
 const TICKS: u64 = 1024;
+/// A collapse lies within so many ticks of the last load carried.
+const BRACKET: u64 = 32;
 /// Longer histories have frames at only some of their rows.
 const MAX_FRAMES: usize = 200;
 
@@ -36,6 +38,8 @@ pub(super) struct PlateSimulation<'a> {
     largest_motion: f64,
     /// The increment per tick of the last step, if the next goes on in the same way.
     pace: Option<Vec<f64>>,
+    /// The row and ticks of the last load under which the plate ran away.
+    runaway: Option<(usize, u64)>,
     log: Log,
     exports: Vec<Export>,
     elapsed: Duration,
@@ -51,6 +55,7 @@ impl<'a> PlateSimulation<'a> {
             motion: vec![0.0; model.unknowns()],
             largest_motion: 0.0,
             pace: None,
+            runaway: None,
             log: Log::new(model),
             exports: Vec::new(),
             elapsed: Duration::ZERO,
@@ -108,6 +113,10 @@ impl Simulation for PlateSimulation<'_> {
             match outcome {
                 Outcome::Pending => {}
                 Outcome::Converged => self.end_step()?,
+                Outcome::RanAway => {
+                    let Position { row, ticks, stride } = self.position;
+                    (self.runaway, self.position.stride) = (Some((row, ticks + stride)), stride / 2);
+                }
                 Outcome::Failed if self.model.setup.material.is_plastic() => self.position.stride /= 2,
                 // A shorter step would be the same problem.
                 Outcome::Failed => self.position.stride = 0,
@@ -161,7 +170,11 @@ impl Simulation for PlateSimulation<'_> {
         if self.position.row < self.model.setup.steps.len() {
             self.exports.push(self.log.frame(self.model, self.position.row));
         }
-        let mut results = results::of(self.model, &self.log, &self.newton.effort, self.position.stride == 0);
+        // A solver that is merely stuck says nothing of the plate.
+        let Position { row, ticks, stride } = self.position;
+        let collapsed =
+            stride == 0 && self.runaway.is_some_and(|runaway| runaway.0 == row && runaway.1.abs_diff(ticks) <= BRACKET);
+        let mut results = results::of(self.model, &self.log, &self.newton.effort, stride == 0, collapsed);
         results.times = self.newton.times.clone();
         results.times.0.extend(self.newton.kernels.kernel_times().0);
         Ok(results)

@@ -15,6 +15,8 @@ const MAX_NODES: f64 = 2e7;
 const COARSE_NODES: f64 = 100.0;
 /// The sides of a whole circle, at least: in the coarsest mesh, and in the finest.
 const CIRCLE_SIDES: [f64; 2] = [8.0, 32.0];
+/// Sides on a curve are shorter by this factor: cutting its corners is the larger part of the error.
+const ON_CURVES: f64 = 0.7;
 /// Of an equilateral triangle of unit side.
 const HEIGHT: f64 = 0.866_025_403_784_438_6;
 
@@ -50,7 +52,7 @@ pub(crate) fn generate(domain: &Domain) -> Result<(Mesh, bool), String> {
         .iter()
         .flatten()
         .any(|piece| piece.arc.bend != 0.0 && matches!(domain.shapes[piece.shape], Shape::Polygon(_)));
-    for refinements in (0..=(nodes / COARSE_NODES).log(4.0) as i32).rev() {
+    for refinements in (0..=(nodes / COARSE_NODES).log(4.0).max(0.0) as i32).rev() {
         // Small holes and narrow gaps may need a finer mesh than this, whose refinement would be wasteful.
         let budget = if refinements == 0 { 2.0 * MAX_NODES } else { 3.0 * nodes / 4f64.powi(refinements) };
         let coarse = domain.coarse_mesh(&loops, &inner_points, refinements, budget);
@@ -128,7 +130,8 @@ impl Domain {
     /// Cuts a piece evenly to `size` and `bend`, and then halves what is long for its clearance.
     fn divide(&self, piece: &Piece, size: f64, bend: f64, inner_points: &[DVec2]) -> Vec<Piece> {
         let length = 2.0 * piece.arc.at(0.5).distance(piece.arc.ends[0]);
-        let count = ((length / size).max(piece.arc.bend.abs() / bend) - 1e-9).ceil().max(1.0);
+        let wanted = if piece.arc.bend == 0.0 { size } else { ON_CURVES * size };
+        let count = ((length / wanted).max(piece.arc.bend.abs() / bend) - 1e-9).ceil().max(1.0);
         let part = |i: u32| Arc {
             ends: [i, i + 1].map(|end| piece.arc.at(f64::from(end) / count)),
             bend: piece.arc.bend / count,

@@ -88,6 +88,7 @@ pub(super) struct Peaks {
     pub deflection: f64,
     pub stress: f64,
     pub stress_node: usize,
+    pub moment: f64,
     /// In N: the sum of the loads' magnitudes, and the gap between load and reaction.
     pub load: f64,
     pub imbalance: f64,
@@ -130,6 +131,10 @@ impl Log {
         }
     }
 
+    pub(super) fn bearing_nodes(&self) -> usize {
+        self.bearings.iter().map(Vec::len).sum()
+    }
+
     pub fn steps(&self) -> usize {
         self.readings.len() / self.channels.len()
     }
@@ -159,6 +164,7 @@ impl Log {
 
         let peaks = &mut self.peaks;
         (peaks.load, peaks.imbalance) = (peaks.load.max(gross), peaks.imbalance.max((total - load).abs()));
+        peaks.moment = peaks.moment.max(fields.peak(Field::Moment).1);
         if stress.1 > peaks.stress {
             (peaks.stress_node, peaks.stress) = stress;
         }
@@ -185,8 +191,8 @@ impl Log {
     }
 
     pub fn save(&self) -> Vec<f64> {
-        let Peaks { deflection, stress, stress_node, load, imbalance } = self.peaks;
-        let head = [deflection, stress, stress_node as f64, load, imbalance, self.peak_fields.is_some().into()];
+        let Peaks { deflection, stress, stress_node, moment, load, imbalance } = self.peaks;
+        let head = [deflection, stress, stress_node as f64, moment, load, imbalance, self.peak_fields.is_some().into()];
         let [now, then] =
             [&self.fields, self.peak_fields.as_ref().unwrap_or(&self.fields)].map(|fields| fields.nodes.as_flattened());
         [&head, now, then, &self.latest, &self.readings].concat()
@@ -194,11 +200,12 @@ impl Log {
 
     /// `None` if `saved` is of another plate.
     pub fn restore(&mut self, saved: &[f64]) -> Option<()> {
-        let (&[deflection, stress, node, load, imbalance, has_peak], mut rest) = saved.split_first_chunk()?;
+        let (&[deflection, stress, node, moment, load, imbalance, has_peak], mut rest) = saved.split_first_chunk()?;
         self.peaks = Peaks {
             deflection,
             stress,
             stress_node: (node as usize).min(self.fields.nodes.len() - 1),
+            moment,
             load,
             imbalance,
         };

@@ -21,19 +21,15 @@ use log::Gauge;
 
 /// Of the largest load.
 const BALANCE_TOLERANCE: f64 = 1e-5;
+/// Of the largest moment, at each supported node.
+const ROUNDING: f64 = 50.0 * f32::EPSILON as f64;
 
 /// `is_stuck` if even the shortest step found no equilibrium.
-pub(super) fn of(model: &Model, log: &Log, effort: &Effort, is_stuck: bool) -> Results {
-    let collapsed = is_stuck && model.setup.material.can_collapse();
-    let imbalance = log.peaks.imbalance / log.peaks.load.max(f64::MIN_POSITIVE);
-    let detail = format!(
-        "reactions and loads differ by {} of the largest load at most; allowed {BALANCE_TOLERANCE:e}",
-        significant(imbalance, 2)
-    );
-    let mut checks = vec![Check { name: "force_balance".into(), passed: imbalance <= BALANCE_TOLERANCE, detail }];
+pub(super) fn of(model: &Model, log: &Log, effort: &Effort, is_stuck: bool, collapsed: bool) -> Results {
+    let mut checks = vec![force_balance(log)];
     if is_stuck && !collapsed {
         let detail = format!(
-            "no equilibrium was found in step {}, though this material cannot collapse; look for very slender elements or plates",
+            "no equilibrium was found in step {}, and no collapse either; look for very slender elements or plates",
             log.steps() + 1
         );
         checks.push(Check { name: "convergence".into(), passed: false, detail });
@@ -46,6 +42,15 @@ pub(super) fn of(model: &Model, log: &Log, effort: &Effort, is_stuck: bool) -> R
         figures: figures::of(model, log),
         ..Results::default()
     }
+}
+
+fn force_balance(log: &Log) -> Check {
+    // A reaction is a small difference of an element's moments, and so carries their rounding.
+    let rounding = ROUNDING * log.peaks.moment * (log.bearing_nodes() as f64).sqrt();
+    let (imbalance, allowed) = (log.peaks.imbalance, BALANCE_TOLERANCE * log.peaks.load + rounding);
+    let [found, most] = [imbalance, allowed].map(|force| significant(force / log.peaks.load.max(f64::MIN_POSITIVE), 2));
+    let detail = format!("reactions and loads differ by {found} of the largest load at most; allowed {most}");
+    Check { name: "force_balance".into(), passed: imbalance <= allowed, detail }
 }
 
 /// Without their values.
