@@ -4,15 +4,25 @@ use super::*;
 fn every_example_is_written_checked_and_run() {
     let desk = Desk::new();
     let list = desk.call("new", &[]).stdout;
-    assert_eq!(list.lines().count(), std::fs::read_dir("scenes/photon").unwrap().count() - 1);
+    let files =
+        ["photon", "plate", "linear"].iter().flat_map(|solver| std::fs::read_dir(format!("scenes/{solver}")).unwrap());
+    assert_eq!(
+        list.lines().count(),
+        files.filter(|file| file.as_ref().unwrap().path().extension().unwrap() == "json").count()
+    );
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
         desk.call(&format!("new {name} --out examples"), &[]).ends(0, "next: wgphys run");
-        assert!(desk.json(&format!("check examples/{name}.json"), &[])["memory"]["gpu_bytes"].as_u64().unwrap() > 0);
-        assert!(desk.path(&format!("out/{name}.check/setup_zx.png")).exists());
-        assert_eq!(
-            desk.json(&format!("run examples/{name}.json --device 0"), &["histories=3e5"])["status"],
-            "complete"
+        let checked = desk.json(&format!("check examples/{name}.json"), &[]);
+        let (drawing, smaller) = match checked["solver"].as_str().unwrap() {
+            "photon" => ("setup_zx", &["histories=3e5"][..]),
+            "plate" => ("mesh", &["geometry.element_size=40", "steps=2"][..]),
+            _ => ("matrix", &[][..]),
+        };
+        assert!(
+            checked["memory"]["gpu_bytes"].as_u64().unwrap() > 0
+                && desk.path(&format!("out/{name}.check/{drawing}.png")).exists()
         );
+        assert_eq!(desk.json(&format!("run examples/{name}.json --device 0"), smaller)["status"], "complete");
     }
     desk.write("examples/nai_detector.json", "edited");
     desk.call("new nai_detector --out examples", &[]).ends(2, "is there already");

@@ -84,11 +84,10 @@ fn creep_with_plasticity() {
     ];
     let summary =
         run(disc(steel(json!({"yield_stress": 250e6, "hardening_modulus": 2e9, "prony": prony()})), &table, 20), gpu());
-    for (&ours, reference) in values(&summary, "deflection.c")[1..]
-        .iter()
-        .zip([0.0746, 0.3673, 0.4264, 0.4936, 0.5745, 0.4185, 0.3506, 0.318])
+    for (&ours, reference) in
+        values(&summary, "deflection.c")[1..].iter().zip([74.6, 367.3, 426.4, 493.6, 574.5, 418.5, 350.6, 318.0])
     {
-        assert_within(ours, reference, 0.01, "creep with plasticity");
+        assert_within(1000.0 * ours, reference, 0.01, "creep with plasticity");
     }
 }
 

@@ -103,9 +103,9 @@ pub(crate) fn product_shader<T: Real>() -> Shader {
 
 fn check_loop(gpu: &Gpu, turns: usize) -> Result<()> {
     if gpu.is_software() && turns > SOFTWARE_TURNS {
-        return Err(gpu.error(format!(
-            "this device cuts long loops short, and the matrix has too long a row; use a real GPU, or --device cpu"
-        )));
+        return Err(gpu.error(
+            "this device cuts long loops short, and the matrix has too long a row; use a real GPU, or --device cpu",
+        ));
     }
     Ok(())
 }

@@ -211,10 +211,10 @@ impl<'a> Newton<'a> {
         loop {
             self.evaluate(Mode::Trial)?;
             let slope = vector::dot(correction, &self.residual);
-            if !material.is_plastic() || slope >= -0.5 * opening_slope || length < 1e-9 {
+            if !material.is_plastic() || slope >= -0.5 * opening_slope || slope.is_nan() || length < 1e-9 {
                 break;
             }
-            let shorter = length * (opening_slope / (opening_slope - slope)).max(0.1).min(0.6);
+            let shorter = length * (opening_slope / (opening_slope - slope)).clamp(0.1, 0.6);
             vector::update(&mut self.increment, correction, |increment, correction| {
                 increment + (shorter - length) * correction
             });

@@ -95,7 +95,7 @@ impl<'a> PlateSimulation<'a> {
                 Position { row, ticks, stride: if ticks % (2 * stride) == 0 { TICKS.min(2 * stride) } else { stride } };
         } else {
             self.position = Position { row: row + 1, ticks: 0, stride: TICKS };
-            if (rows - 1 - row) % rows.div_ceil(MAX_FRAMES) == 0 {
+            if (rows - 1 - row).is_multiple_of(rows.div_ceil(MAX_FRAMES)) {
                 self.exports.push(self.log.frame(self.model, row));
             }
         }
