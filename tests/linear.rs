@@ -171,6 +171,25 @@ fn refinement_that_stalls_goes_on_in_f64_and_says_so() {
 }
 
 #[test]
+fn a_residual_may_grow_on_the_way_where_rows_differ_in_scale() {
+    for device in devices() {
+        solve(&vec![(0, 0, 1.0), (0, 1, 1e9), (1, 0, 1e9), (1, 1, 4e18)], &[1.0, 0.0], 1e-6, &device).unwrap();
+    }
+}
+
+#[test]
+fn faults_are_named_under_multigrid_and_the_default_right_hand_side() {
+    let indefinite = saved(400, &[diffusion(20, |_| 1.0), (0..400).map(|i| (i, i, -0.3)).collect()].concat());
+    let half_loose = saved(3, &vec![(0, 0, 1.0), (1, 1, 1.0), (1, 2, -1.0), (2, 1, -1.0), (2, 2, 1.0)]);
+    for device in devices() {
+        for (file, method, cause) in [(&indefinite, "multigrid", "indefinite"), (&half_loose, "jacobi", "singular")] {
+            let message = run(file.path(), json!({"preconditioner": method}), &device).unwrap_err().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+}
+
+#[test]
 fn faults_are_named() {
     let shifted = |shift: f64| [diffusion(10, |_| 1.0), (0..100).map(|i| (i, i, shift)).collect()].concat();
     // A chain of springs that nothing holds, in unknowns of different sizes.

@@ -14,6 +14,7 @@ fn direct(id: Invocation) {
         let norm = select(sums.y, sums.x, scalars.is_energy_norm != Real(0));
         if state.norms == Real(0) {
             state.first_norm = norm;
+            state.first_rz = sums.x;
         } else {
             // The flexible form forgives a preconditioner its rounding.
             beta = select(-state.alpha * sums.z, sums.x, JACOBI) / state.rz;
@@ -27,7 +28,7 @@ fn direct(id: Invocation) {
             state.verdict = Real(BAD_PRECONDITIONER);
         } else if norm <= scalars.goal * state.first_norm {
             state.verdict = Real(CONVERGED);
-        } else if !(norm / Real(DIVERGENCE) < state.first_norm) {
+        } else if !(sums.x / Real(DIVERGENCE) < state.first_rz) {
             state.verdict = Real(DIVERGED);
         }
     }

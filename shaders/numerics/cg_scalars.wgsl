@@ -8,7 +8,8 @@ struct State {
     // The number of residual norms so far.
     norms: Real,
     first_norm: Real,
-    // r.z
+    // r.z, which unlike r.r cannot grow by far unless the matrix is singular.
+    first_rz: Real,
     rz: Real,
     alpha: Real,
 }

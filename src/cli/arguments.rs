@@ -94,7 +94,7 @@ pub(super) struct Solve {
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a positive number")
+    text.parse().ok().filter(|number: &f64| *number > 0.0 && *number < 1.0).ok_or("expected a positive number below 1")
 }
 
 #[derive(Args)]

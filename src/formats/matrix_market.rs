@@ -19,6 +19,8 @@ pub(crate) type Entry = (u32, u32, f64);
 pub(crate) struct Matrix {
     pub shape: [usize; 2],
     pub entries: Vec<Entry>,
+    /// Whether the last number runs to the very end of the file.
+    pub ends_abruptly: bool,
 }
 
 struct Header {
@@ -57,6 +59,10 @@ fn parse(text: &str) -> Result<Matrix, Fault<'_>> {
     } else if let Some(extra) = (found > declared).then(|| body.lines().filter(is_data).nth(declared)).flatten() {
         return Err((extra, format!("the file declares {declared} entries, but has {found}")));
     }
+    let ends_abruptly = is_data(&last) && !text.ends_with(char::is_whitespace);
+    if ends_abruptly && found > 0 && entry(last, &header, shape).is_err() {
+        return Err((last, "the file is truncated, or its last line is wrong".into()));
+    }
     let read = |line| entry(line, &header, shape).map_err(|cause| (line, cause));
     // Threads would report any fault; people want the first.
     let entries = body.par_lines().filter(is_data).map(read).collect::<Result<Vec<_>, _>>();
@@ -80,7 +86,7 @@ fn parse(text: &str) -> Result<Matrix, Fault<'_>> {
         let mirrored: Vec<Entry> = entries.iter().filter(|e| e.0 != e.1).map(|e| (e.1, e.0, sign * e.2)).collect();
         entries.extend(mirrored);
     }
-    Ok(Matrix { shape, entries })
+    Ok(Matrix { shape, entries, ends_abruptly })
 }
 
 fn header(banner: &str) -> Result<Header, String> {
@@ -95,7 +101,7 @@ fn header(banner: &str) -> Result<Header, String> {
         _ => return Err(format!("unknown format {format:?}; expected coordinate or array")),
     };
     let is_pattern = match field {
-        "real" | "double" | "integer" => false,
+        "real" | "double" | "integer" | "unsigned-integer" => false,
         "pattern" if !is_array => true,
         _ => {
             return Err(format!("{field} values cannot be solved for; expected real, integer or a coordinate pattern"));
@@ -189,9 +195,10 @@ mod tests {
             ("coordinate real general", "2 2 4000000000\n1 1 1", "truncated"),
             ("coordinate real general", "2 2 1\n1 1", "truncated"),
             ("coordinate real general", "2 2 1\n1 1 1\n2 2 1", "declares 1 entries, but has 2"),
-            ("coordinate real general", "2 2 1\n0 1 1", "from 1 to 2"),
-            ("coordinate real general", "2 2 1\n1 1 nan", "not a finite number"),
+            ("coordinate real general", "2 2 1\n0 1 1\n", "from 1 to 2"),
+            ("coordinate real general", "2 2 1\n1 1 nan\n", "not a finite number"),
             ("coordinate real symmetric", "2 2 2\n1 2 1\n2 1 1", "one triangle"),
+            ("coordinate real general", "2 2 1\n1 1 3.5e+", "truncated"),
             ("coordinate complex general", "2 2 1\n1 1 1 0", "complex values"),
             ("array real general", "4000000000 4000000000\n1", "truncated"),
         ] {
@@ -207,7 +214,7 @@ mod tests {
             kind in "(coordinate|array) (real|pattern) (general|symmetric|skew-symmetric)",
             body in "([0-3] ){1,2}[0-3]\n(([0-3] ){0,2}[-0-3%]\n){0,4}",
         ) {
-            if let Ok(Matrix { shape, entries }) = parse(&format!("%%MatrixMarket matrix {kind}\n{body}")) {
+            if let Ok(Matrix { shape, entries, .. }) = parse(&format!("%%MatrixMarket matrix {kind}\n{body}")) {
                 prop_assert!(entries.iter().all(|entry| (entry.0 as usize) < shape[0] && (entry.1 as usize) < shape[1]));
             }
         }

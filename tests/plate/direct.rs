@@ -104,7 +104,7 @@ fn compare(keys: Value, held: impl Fn([f64; 2]) -> [bool; 3], label: &str) {
 fn four_holes_as_by_a_direct_solve() {
     let is_edge = |x: f64| x.min(1.0 - x) < 1e-12;
     compare(
-        json!({"geometry": four_holes(1.0 / sized(100.0, 302.0) as f64)}),
+        json!({"geometry": four_holes(1.0 / sized(100.0, 295.0) as f64)}),
         |[x, y]| [is_edge(x) || is_edge(y), is_edge(x), is_edge(y)],
         "four holes",
     );

@@ -113,7 +113,7 @@ fn plates_with_holes_converge_as_the_square_of_the_size() {
 
 #[test]
 fn iterations_hardly_grow_with_the_mesh() {
-    for size in [0.013, 1.0 / sized(140.0, 603.0) as f64] {
+    for size in [0.013, 1.0 / sized(140.0, 590.0) as f64] {
         let summary = run(json!({"geometry": four_holes(size)}), &gpus()[0]);
         println!("{} unknowns: {} iterations", one(&summary, "unknowns"), one(&summary, "peak_iterations"));
         assert!(one(&summary, "peak_iterations") <= 20.0);

@@ -55,7 +55,7 @@ fn creep_and_recovery_follow_the_correspondence_principle() {
     let geometry = square(&[circle(0.5, 0.5, 0.15)], 1.0 / sized(10.0, 100.0) as f64);
     for device in [gpu().clone(), cpu()].into_iter().take(sized(2.0, 1.0) as usize) {
         let summary = run(
-            json!({"geometry": geometry, "material": steel(json!({"prony": prony()})), "load": {"pressure": {"table": table}}}),
+            json!({"geometry": geometry, "material": steel(json!({"prony": prony()})), "load": {"pressure": {"table": table}}, "steps": 20}),
             &device,
         );
         let (ours, moments) = (values(&summary, "max_deflection"), values(&summary, "max_moment"));
@@ -116,6 +116,28 @@ fn a_strip_collapses_at_its_limit_load() {
         assert!(
             values(&summary, "max_deflection").iter().map(|value| value.is_finite()).eq([true, true, false, false])
         );
+    }
+}
+
+#[test]
+fn the_limit_load_is_found_under_any_overload_and_token_hardening() {
+    let mut keys = strip(json!(1e9));
+    keys["material"]["hardening_modulus"] = json!(1e3);
+    let summary = load(keys).unwrap().run(&cpu(), |_| ControlFlow::Continue(())).unwrap();
+    assert_eq!(summary.status(), Status::Collapsed);
+    assert_within(one(&summary, "last.pressure"), 4.0 / 3f64.sqrt() * 250e6 * 1e-4, 0.005, "limit load");
+}
+
+#[test]
+fn default_steps_follow_fast_creep_in_a_long_hold() {
+    let material = steel(json!({"prony": [{"fraction": 0.9, "time": 1}]}));
+    let summary = run(
+        json!({"geometry": square(&[], 0.12), "material": material, "load": {"pressure": {"table": [[0, 10], [200, 10]]}}}),
+        gpu(),
+    );
+    let deflections = values(&summary, "history.max_deflection");
+    for (deflection, time) in deflections.iter().zip(values(&summary, "history.time")) {
+        assert_within(deflection / deflections[0], 10.0 - 9.0 * (-time / 10.0).exp(), 0.01, "fast creep");
     }
 }
 

@@ -53,10 +53,40 @@ fn the_range_of_the_model_is_warned_of() {
     for (keys, code) in [
         (json!({"geometry": square(&[], 0.1), "thickness": 0.11}), "thick_plate"),
         (json!({"geometry": square(&[], 0.1), "load": {"pressure": 25e3}}), "large_deflection"),
+        (json!({"geometry": {"outline": rectangle([0.0, 1.0], [0.0, 0.1]), "element_size": 0.1}}), "coarse_mesh"),
+        (
+            json!({"geometry": {"outline": polygon([[0.0, 0.0], [1.0, 0.0], [1.866, 0.5], [0.866, 0.5]]), "element_size": 0.02}}),
+            "singular_stress",
+        ),
         (json!({"geometry": ell, "supports": {"outline": "clamped"}}), "singular_stress"),
     ] {
         assert!(run(keys, &cpu()).warnings().iter().map(|warning| warning.code()).eq([code]), "{code}");
     }
+}
+
+#[test]
+fn doubtful_outlines_and_meshes_are_warned_of() {
+    let rounded = polygon(
+        (0..360).map(|i| <[f64; 2]>::from(f64::from(i).to_radians().sin_cos()).map(|x| (500.0 * x).round() / 1000.0)),
+    );
+    let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+    let unjoined = saved_mesh(&corners, &[[0, 1, 2], [3, 4, 5]]);
+    for (keys, code) in [
+        (json!({"geometry": {"outline": rounded, "element_size": 0.02}}), "kinked_support"),
+        // A named group goes by its number too.
+        (json!({"geometry": imported(&unjoined), "supports": {"1": "simple"}}), "separate_pieces"),
+    ] {
+        assert!(load(keys).unwrap().warnings().iter().any(|warning| warning.code() == code), "{code}");
+    }
+}
+
+#[test]
+fn a_free_edge_is_taken_out_of_a_support() {
+    let deflection = |supports: Value| {
+        one(&run(json!({"geometry": square(&[], 0.1), "supports": supports}), &cpu()), "max_deflection")
+    };
+    let three = deflection(json!({"left": "simple", "right": "simple", "bottom": "simple"}));
+    assert_within(deflection(json!({"outline": "simple", "top": "free"})), three, 1e-9, "three edges");
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub(crate) struct CpuCg<A> {
     verdict: Verdict,
     /// x, r, z, p and q = A p.
     vectors: [Vec<f64>; 5],
+    first_rz: f64,
     rz: f64,
 }
 
@@ -42,6 +43,7 @@ impl<A: Operator> CpuCg<A> {
             goal: Goal { reduction: 1.0, energy_norm: false },
             verdict: Verdict::Running,
             vectors: Default::default(),
+            first_rz: 0.0,
             rz: 0.0,
         }
     }
@@ -69,13 +71,16 @@ impl<A: Operator> CpuCg<A> {
         let [rz, rr, zq] = sums;
         let norm = if self.goal.energy_norm { rz } else { rr };
         let beta = if norms.is_empty() { 0.0 } else { (if self.cycle.is_some() { -alpha * zq } else { rz }) / self.rz };
+        if norms.is_empty() {
+            self.first_rz = rz;
+        }
         norms.push(norm);
         self.rz = rz;
         if rr > 0.0 && rz <= 0.0 {
             return Verdict::BadPreconditioner;
         } else if norm <= self.goal.reduction.powi(2) * norms[0] {
             return Verdict::Converged;
-        } else if norm.is_nan() || norm >= DIVERGENCE * norms[0] {
+        } else if rz.is_nan() || rz >= DIVERGENCE * self.first_rz {
             return Verdict::Diverged;
         }
         update(p, z, |p, z| z + beta * p);

@@ -17,7 +17,7 @@ const VERDICTS: [Verdict; 5] =
 
 // Places among the `Scalars` of `cg_scalars.wgsl`.
 pub(super) const DIRECTED: usize = 2;
-pub(super) const NORMS: usize = 12;
+pub(super) const NORMS: usize = 14;
 
 /// A matrix, stored or not, as WGSL that gives `apply(i)`: row i of its product with `z`.
 pub(crate) struct GpuOperator {

@@ -22,7 +22,7 @@ use crate::gpu::{Pacer, StageTimes};
 
 /// The most passes between two read-backs.
 const HISTORY: usize = 1024;
-/// A squared norm that has grown by this factor will not come back.
+/// An rᵀz that has grown by this factor will not come back.
 const DIVERGENCE: f64 = 1e16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -98,7 +98,7 @@ fn shaders_translate_and_share_their_layout() {
             ("goal", 0),
             ("is_energy_norm", 4),
             ("directed", 4 * gpu::DIRECTED),
-            ("descended", 28),
+            ("descended", 32),
             ("norms", 4 * gpu::NORMS),
         ];
         descend.assert_layouts(&[Record { name: "Scalars", size: 4 * (gpu::NORMS + HISTORY), offsets: OFFSETS }]);

@@ -33,7 +33,7 @@ impl Solution {
         self.relative_residual
     }
 
-    /// Where the method had to change.
+    /// Where the method had to change, or the file was in doubt.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -46,8 +46,8 @@ impl SparseMatrix {
     pub fn solve(&self, rhs: &[f64], tolerance: f64, device: &Device) -> Result<Solution> {
         if rhs.len() != self.rows() || !vector::largest(rhs).is_finite() {
             return Err(Error::input(format!("the right-hand side must be {} finite numbers", self.rows())));
-        } else if tolerance.is_nan() || tolerance <= 0.0 {
-            return Err(Error::input("the tolerance must be positive"));
+        } else if !(f64::MIN_POSITIVE..1.0).contains(&tolerance) {
+            return Err(Error::input("the tolerance must be between 0 and 1"));
         }
         let options = Options::new(self, tolerance);
         let mut refinement = Refinement::new(self, rhs, &options, device)?;
@@ -59,7 +59,7 @@ impl SparseMatrix {
             values: refinement.solution()?,
             iterations: refinement.iterations(),
             relative_residual: refinement.residual,
-            warnings: refinement.warnings,
+            warnings: [self.warnings.clone(), refinement.warnings].concat(),
         })
     }
 }

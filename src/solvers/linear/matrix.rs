@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::formats::matrix_market::{self, Entry};
-use crate::formats::number::significant;
 use crate::numerics::sparse::{Sparse, group_by};
 use crate::numerics::vector;
+use crate::output::Warning;
 
 /// Of √(a_ii a_jj): what printing with ten digits may leave between a_ij and a_ji.
 const ASYMMETRY: f64 = 1e-9;
@@ -31,6 +31,7 @@ pub struct SparseMatrix {
     /// A power of two, so that scaling loses nothing.
     pub(super) scale: f64,
     pub(super) diagonal: Vec<f64>,
+    pub(super) warnings: Vec<Warning>,
     /// How messages name it.
     label: String,
 }
@@ -40,7 +41,9 @@ impl SparseMatrix {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let (matrix, label) = (matrix_market::read(path.as_ref())?, path.as_ref().display().to_string());
         match matrix.shape {
-            [rows, columns] if rows == columns => Self::gather(rows, &matrix.entries, label, 1),
+            [rows, columns] if rows == columns => {
+                Ok(Self { warnings: doubts(&matrix, path.as_ref()), ..Self::gather(rows, &matrix.entries, label, 1)? })
+            }
             [rows, columns] => Err(Error::input(format!("{label}: the matrix is {rows} × {columns}, not square"))),
         }
     }
@@ -88,18 +91,26 @@ impl SparseMatrix {
         let least = diagonal.iter().copied().fold(f64::MAX, f64::min);
         let scale = power_of_two(least.sqrt() * vector::largest(&diagonal).sqrt());
         matrix.values.par_iter_mut().for_each(|value| *value /= scale);
-        Ok(Self { scaled: Arc::new(matrix), scale, diagonal: vector::scaled(&diagonal, scale.recip()), label })
+        Ok(Self {
+            scaled: Arc::new(matrix),
+            scale,
+            diagonal: vector::scaled(&diagonal, scale.recip()),
+            warnings: Vec::new(),
+            label,
+        })
     }
 
     /// An error if `shape` shows that the matrix is not positive definite.
     pub(super) fn judge_by(&self, shape: &[f64]) -> Result<()> {
         let shape = vector::scaled(shape, vector::largest(shape).recip());
         let weight: f64 = shape.iter().zip(&self.diagonal).map(|(x, diagonal)| x * x * diagonal).sum();
-        let cause = match vector::dot(&shape, &self.scaled.times(&shape)) / weight {
-            quotient if quotient < -1e-12 => {
-                format!("indefinite: for one vector, xᵀAx is {} of xᵀdiag(A)x", significant(quotient, 2))
+        let image = self.scaled.times(&shape);
+        let strain: f64 = image.iter().zip(&self.diagonal).map(|(y, diagonal)| y * y / diagonal).sum();
+        let cause = match vector::dot(&shape, &image) / weight {
+            quotient if quotient < 1e-15 && strain < 1e-9 * weight => {
+                "singular: for one vector, A x vanishes within rounding"
             }
-            quotient if quotient < 1e-15 => "singular: for one vector, xᵀAx vanishes within rounding".into(),
+            quotient if quotient < 1e-15 => "indefinite: for one vector, xᵀAx is not positive",
             _ => return Ok(()),
         };
         Err(Error::input(format!(
@@ -107,6 +118,11 @@ impl SparseMatrix {
             self.label
         )))
     }
+}
+
+pub(super) fn doubts(file: &matrix_market::Matrix, path: &Path) -> Vec<Warning> {
+    let message = format!("{} ends with no line break: if it was cut short, its last number is wrong", path.display());
+    file.ends_abruptly.then(|| Warning::new("unterminated_file", message)).into_iter().collect()
 }
 
 /// One near `value`, with a reciprocal.

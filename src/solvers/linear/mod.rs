@@ -38,7 +38,7 @@ impl Problem for System {
         let words = self.options.storage.offsets(matrix).map_or(2 * entries, |offsets| offsets.len() as u64 * rows);
         Plan {
             notes: Vec::new(),
-            warnings: Vec::new(),
+            warnings: self.matrix.warnings.clone(),
             results: simulation::quantities(self, None, Vec::new()),
             // Under Jacobi, in f32.
             gpu_bytes: 4 * (words + 8 * rows),

@@ -177,7 +177,7 @@ impl<'a> Refinement<'a> {
         let patience =
             PATIENCE[usize::from(!self.runs_on_gpu() || self.device.gpu().is_some_and(|gpu| gpu.is_software()))];
         let limit = match self.stage {
-            Stage { is_on_trial: true, .. } => left.min(patience),
+            Stage { is_on_trial: true, .. } => left.min(patience.saturating_sub(self.estimates.len()).max(1)),
             // In exact arithmetic, as many iterations as rows suffice.
             Stage { is_f64: false, .. } => left.min(5 * self.matrix.rows() + 100),
             _ => left,
@@ -268,7 +268,7 @@ impl<'a> Refinement<'a> {
                 "a tolerance of {tolerance:e} is unreachable: in double precision the residual stalls at {residual:.1e}"
             )),
             Ending::OutOfIterations => Some(format!(
-                "the residual is still {residual:.1e}, not {tolerance:e}, after max_iterations = {}",
+                "the residual is still {residual:.1e}, not {tolerance:e}, after max_iterations = {}; allow more, or try another preconditioner",
                 self.options.max_iterations
             )),
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::matrix::SparseMatrix;
+use super::matrix::{SparseMatrix, doubts};
 use crate::error::{Error, Result};
 use crate::formats::matrix_market;
 use crate::numerics::sparse::Sparse;
@@ -66,7 +66,10 @@ pub(super) struct System {
 
 impl System {
     pub fn read(root: &Field) -> Result<Self> {
-        let tolerance = root.optional("tolerance", Field::ratio)?.unwrap_or(DEFAULT_TOLERANCE);
+        let below_one = |field: &Field| {
+            Some(field.ratio()?).filter(|&ratio| ratio < 1.0).ok_or_else(|| field.error("must be below 1"))
+        };
+        let tolerance = root.optional("tolerance", below_one)?.unwrap_or(DEFAULT_TOLERANCE);
         let methods = [("auto", Method::Auto), ("jacobi", Method::Jacobi), ("multigrid", Method::Multigrid)];
         let method = root.choice_or_first("preconditioner", &methods)?;
         let is_f64 = root.choice_or_first("precision", &[("mixed", false), ("f64", true)])?;
@@ -76,11 +79,13 @@ impl System {
         )?;
         let limit = root.optional("max_iterations", |field| field.count(1..=MAX_ITERATIONS as u64))?;
 
-        let matrix = SparseMatrix::read(root.require("matrix")?.file()?)?;
+        let mut matrix = SparseMatrix::read(root.require("matrix")?.file()?)?;
         if storage == Storage::Diagonals && storage.offsets(&matrix.scaled).is_none() {
-            return Err(root.require("storage")?.error("this matrix has too many diagonals to be stored by them"));
+            return Err(root
+                .require("storage")?
+                .error("this matrix has over 4096 diagonals in a triangle, too many to be stored by them"));
         }
-        let given = root.optional("rhs", |field| read_column(&field.file()?, matrix.rows()))?;
+        let given = root.optional("rhs", |field| read_column(&field.file()?, &mut matrix))?;
         let has_unit_solution = given.is_none();
         let rhs =
             given.unwrap_or_else(|| vector::scaled(&matrix.scaled.times(&vec![1.0; matrix.rows()]), matrix.scale));
@@ -100,8 +105,10 @@ impl System {
     }
 }
 
-fn read_column(path: &Path, rows: usize) -> Result<Vec<f64>> {
-    let matrix_market::Matrix { shape, entries } = matrix_market::read(path)?;
+fn read_column(path: &Path, matrix: &mut SparseMatrix) -> Result<Vec<f64>> {
+    let (file, rows) = (matrix_market::read(path)?, matrix.rows());
+    matrix.warnings.extend(doubts(&file, path));
+    let matrix_market::Matrix { shape, entries, .. } = file;
     if shape != [rows, 1] && shape != [1, rows] {
         let [height, width] = shape;
         return Err(Error::input(format!(

@@ -32,7 +32,7 @@ impl<'a> LinearSimulation<'a> {
         let own = &self.refinement;
         let place = match (own.runs_on_gpu(), own.diagonals) {
             (false, _) => "on the host".into(),
-            (true, Some(count)) => format!("with the matrix stored as its {count} main and upper diagonals"),
+            (true, Some(count)) => format!("with the matrix stored by diagonals ({count} in a triangle)"),
             (true, None) => "with the matrix in compressed rows".into(),
         };
         format!(
@@ -99,6 +99,10 @@ impl Simulation for LinearSimulation<'_> {
     fn results(&mut self) -> Result<Results> {
         self.refinement.settle()?;
         let (own, solution) = (&self.refinement, self.refinement.solution()?);
+        if self.system.has_unit_solution {
+            // A singular matrix lets x differ from the ones that b was made of.
+            self.system.matrix.judge_by(&solution.iter().map(|x| x - 1.0).collect::<Vec<_>>())?;
+        }
         let met =
             format!("|b − A x| / |b| = {}; allowed {:e}", significant(own.residual, 2), self.system.options.tolerance);
         let check =
@@ -110,7 +114,7 @@ impl Simulation for LinearSimulation<'_> {
             quantities: quantities(self.system, Some(own), solution),
             checks: own.ending.map(|_| check).into_iter().collect(),
             warnings: own.warnings.clone(),
-            notes: vec![self.method()],
+            notes: (own.iterations() > 0).then(|| self.method()).into_iter().collect(),
             figures: vec![self.convergence()],
             times,
             ..Results::default()

@@ -89,9 +89,9 @@ impl Material {
         self.yield_stress.is_some()
     }
 
-    /// With hardening, any load is carried in the end.
+    /// With hardening to speak of, any load is carried in the end.
     pub fn can_collapse(&self) -> bool {
-        self.is_plastic() && self.hardening == 0.0
+        self.is_plastic() && self.hardening < 10.0 * TANGENT_FLOOR
     }
 
     /// Each layer of each integration point keeps (stress, plastic strain), then each term's stress.

@@ -11,10 +11,14 @@ use crate::numerics::vector;
 use crate::output::Export;
 use crate::solvers::{Progress, Results, Simulation, state};
 
-/// A step is so many ticks, and may be halved down to one.
-const TICKS: u64 = 1024;
-/// A collapse lies within so many ticks of the last load carried.
+/// A step is so many ticks.
+const TICKS: u64 = 1 << 24;
+/// A step is cut down to this part of itself, or of the way since the last row if that is less.
+const FINEST: u64 = 1024;
+/// A collapse lies within so many of those parts of the last load carried.
 const BRACKET: u64 = 32;
+/// Creep is followed by steps of this part of the shortest relaxation time, or of the time since the last row.
+const CREEP_PARTS: u64 = 8;
 /// Longer histories have frames at only some of their rows.
 const MAX_FRAMES: usize = 200;
 
@@ -71,7 +75,32 @@ impl<'a> PlateSimulation<'a> {
         ticks as f64 / (TICKS * self.model.setup.steps[self.position.row]) as f64
     }
 
+    fn finest(&self) -> u64 {
+        (self.position.ticks.min(TICKS) / FINEST).max(1)
+    }
+
+    fn cut(&mut self) {
+        self.position.stride = if self.position.stride > self.finest() { self.position.stride / 2 } else { 0 };
+    }
+
+    /// Creep is fastest just after a row, where the load changes its course.
+    fn longest(&self) -> u64 {
+        let (setup, Position { row, ticks, .. }) = (&self.model.setup, self.position);
+        let shortest = setup
+            .material
+            .terms
+            .iter()
+            .filter(|_| setup.grades_steps)
+            .map(|term| term.time)
+            .fold(f64::INFINITY, f64::min);
+        let duration =
+            (setup.loading.rows[row].time - setup.loading.rows[row.saturating_sub(1)].time) / setup.steps[row] as f64;
+        let relaxation = (shortest / duration * TICKS as f64) as u64;
+        1 << (relaxation.max(ticks) / CREEP_PARTS).clamp(TICKS / FINEST, TICKS).ilog2()
+    }
+
     fn begin_step(&mut self) -> Result<()> {
+        self.position.stride = self.position.stride.min(self.longest());
         let Position { row, ticks, stride } = self.position;
         let [from, to] = [ticks, ticks + stride].map(|ticks| self.model.between_rows(row, self.share(ticks)));
         let guess = self.pace.take().map(|pace| vector::scaled(&pace, stride as f64));
@@ -115,9 +144,10 @@ impl Simulation for PlateSimulation<'_> {
                 Outcome::Converged => self.end_step()?,
                 Outcome::RanAway => {
                     let Position { row, ticks, stride } = self.position;
-                    (self.runaway, self.position.stride) = (Some((row, ticks + stride)), stride / 2);
+                    self.runaway = Some((row, ticks + stride));
+                    self.cut();
                 }
-                Outcome::Failed if self.model.setup.material.is_plastic() => self.position.stride /= 2,
+                Outcome::Failed if self.model.setup.material.is_plastic() => self.cut(),
                 // A shorter step would be the same problem.
                 Outcome::Failed => self.position.stride = 0,
             }
@@ -172,8 +202,10 @@ impl Simulation for PlateSimulation<'_> {
         }
         // A solver that is merely stuck says nothing of the plate.
         let Position { row, ticks, stride } = self.position;
-        let collapsed =
-            stride == 0 && self.runaway.is_some_and(|runaway| runaway.0 == row && runaway.1.abs_diff(ticks) <= BRACKET);
+        let collapsed = stride == 0
+            && self
+                .runaway
+                .is_some_and(|runaway| runaway.0 == row && runaway.1.abs_diff(ticks) <= BRACKET * self.finest());
         let mut results = results::of(self.model, &self.log, &self.newton.effort, stride == 0, collapsed);
         results.times = self.newton.times.clone();
         results.times.0.extend(self.newton.kernels.kernel_times().0);

@@ -1,6 +1,6 @@
 //! From supports to the motions that each node is left with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DMat3, DVec2};
 
@@ -16,6 +16,8 @@ pub(super) enum Kind {
     Simple,
     Clamped,
     Symmetry,
+    /// Only while a scene is read.
+    Free,
 }
 
 pub(super) struct Support {
@@ -81,8 +83,17 @@ pub(super) fn freedoms(mesh: &Mesh, supports: &[Support]) -> Vec<Freedom> {
     // node of a curve, the curve would be clamped.
     let simple = neighbours(supports, Kind::Simple);
     let is_in_line = |node: u32| turn(node, &simple[&node]) < TURNS[0];
-    for (&node, ends) in simple.iter().filter(|(node, ends)| !(TURNS[0]..=TURNS[1]).contains(&turn(**node, ends))) {
-        for &end in ends.iter().filter(|&&end| is_in_line(node) || is_in_line(end)) {
+    let mut pending: Vec<u32> =
+        simple.keys().copied().filter(|node| (TURNS[0]..=TURNS[1]).contains(&turn(*node, &simple[node]))).collect();
+    // A straight stretch that ends in a gentle turn may be part of the curve. Leaving its slope free costs only a little accuracy.
+    let mut on_curves = BTreeSet::new();
+    while let Some(node) = pending.pop() {
+        if on_curves.insert(node) {
+            pending.extend(simple[&node].iter().filter(|&&end| is_in_line(end)));
+        }
+    }
+    for (&node, ends) in simple.iter().filter(|(node, _)| !on_curves.contains(node)) {
+        for &end in ends.iter().filter(|&&end| is_in_line(node) || is_in_line(end) && !on_curves.contains(&end)) {
             freedoms[node as usize].hold_slope(direction(node, end));
         }
     }
@@ -103,25 +114,10 @@ pub(super) fn freedoms(mesh: &Mesh, supports: &[Support]) -> Vec<Freedom> {
 
 /// A node of a piece of the plate that can move as a rigid body, if there is one.
 pub(super) fn loose_node(mesh: &Mesh, freedoms: &[Freedom]) -> Option<usize> {
-    fn root(parents: &mut [u32], mut node: u32) -> u32 {
-        while parents[node as usize] != node {
-            parents[node as usize] = parents[parents[node as usize] as usize];
-            node = parents[node as usize];
-        }
-        node
-    }
-    // A generated mesh is of one piece.
-    let mut parents: Vec<u32> =
-        (0..mesh.nodes.len() as u32).map(|node| if mesh.is_imported { node } else { 0 }).collect();
-    for triangle in mesh.triangles.iter().filter(|_| mesh.is_imported) {
-        let roots = triangle.map(|node| root(&mut parents, node));
-        roots.iter().for_each(|&own| parents[own as usize] = roots[0].min(roots[1]).min(roots[2]));
-    }
     // For each piece, the Gram matrix of what its supports hold of lifting and two tilts.
     let [low, high] = bounds(mesh.nodes.iter().copied());
     let mut grams = BTreeMap::new();
-    for (node, freedom) in freedoms.iter().enumerate() {
-        let piece = root(&mut parents, node as u32) as usize;
+    for (node, (freedom, piece)) in freedoms.iter().zip(mesh.pieces()).enumerate() {
         if node == piece || *freedom != Freedom::FULL {
             let arm = (mesh.nodes[node] - mesh.nodes[piece]) / low.distance(high);
             let motions = rigid(arm);

@@ -1,6 +1,6 @@
 //! Meshes from Gmsh, whose physical groups name the edges and points.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use glam::DVec2;
@@ -50,34 +50,34 @@ fn convert(file: &gmsh::Mesh, unit: f64) -> Result<Mesh, String> {
     let sides = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     mesh.outline = sides.filter(|&[a, b]| !owners.contains_key(&[b, a])).collect();
 
-    // Groups with no name go by their number.
-    let (mut curves, mut points) = (BTreeMap::<String, Vec<usize>>::new(), BTreeMap::<String, Vec<u32>>::new());
+    // Groups go by their names and by their numbers.
+    let (mut curves, mut points) = (BTreeMap::<String, BTreeSet<usize>>::new(), BTreeMap::<String, Vec<u32>>::new());
     let is_used: HashSet<u32> = mesh.triangles.as_flattened().iter().copied().collect();
     for (element, &group) in
         file.elements.iter().flat_map(|element| element.groups.iter().map(move |group| (element, group)))
     {
-        let name = || file.names.get(&(element.nodes.len() - 1, group)).cloned().unwrap_or(group.to_string());
+        let number = if element.nodes.len() == 1 { format!("point{group}") } else { group.to_string() };
+        let names = || file.names.get(&(element.nodes.len() - 1, group)).into_iter().chain([&number]).cloned();
         match element.nodes.iter().map(|&node| node as u32).collect::<Vec<_>>()[..] {
-            [node] if is_used.contains(&node) => points.entry(name()).or_default().push(node),
+            [node] if is_used.contains(&node) => names().for_each(|name| points.entry(name).or_default().push(node)),
             [a, b] if is_used.contains(&a) && is_used.contains(&b) => {
-                let next = curves.len();
-                mesh.edges.push(Edge {
-                    nodes: [a, b],
-                    curve: curves.entry(name()).or_insert(vec![next])[0],
-                    bend: 0.0,
-                });
+                mesh.edges.push(Edge { nodes: [a, b], curve: group as usize, bend: 0.0 });
+                names().for_each(|name| curves.entry(name).or_default().extend([group as usize]));
             }
             [_, _] => {
                 return Err(format!(
                     "line {} of the group {:?} is not on the mesh; embed its curve in the surface",
                     element.tag,
-                    name()
+                    names().next().unwrap_or_default()
                 ));
             }
             _ => {}
         }
     }
-    (mesh.curves, mesh.points) = (curves.into_iter().collect(), points.into_iter().collect());
+    (mesh.curves, mesh.points) = (
+        curves.into_iter().map(|(name, groups)| (name, Vec::from_iter(groups))).collect(),
+        points.into_iter().collect(),
+    );
     mesh.drop_unused_nodes().ok_or("a named edge is not on the mesh")?;
     Ok(mesh)
 }

@@ -86,6 +86,25 @@ impl Mesh {
         near.max_by(|a, b| a.weights.min_element().total_cmp(&b.weights.min_element()))
     }
 
+    /// For each node, the first node of the connected piece that it is in.
+    pub fn pieces(&self) -> impl Iterator<Item = usize> {
+        fn root(parents: &mut [u32], mut node: u32) -> u32 {
+            while parents[node as usize] != node {
+                parents[node as usize] = parents[parents[node as usize] as usize];
+                node = parents[node as usize];
+            }
+            node
+        }
+        // A generated mesh is of one piece.
+        let mut parents: Vec<u32> =
+            (0..self.nodes.len() as u32).map(|node| if self.is_imported { node } else { 0 }).collect();
+        for triangle in self.triangles.iter().filter(|_| self.is_imported) {
+            let roots = triangle.map(|node| root(&mut parents, node));
+            roots.iter().for_each(|&own| parents[own as usize] = roots[0].min(roots[1]).min(roots[2]));
+        }
+        (0..self.nodes.len() as u32).map(move |node| root(&mut parents, node) as usize)
+    }
+
     /// Keeps the nodes of triangles, in their order. `None` if an edge has another.
     fn drop_unused_nodes(&mut self) -> Option<()> {
         let mut numbers = vec![None; self.nodes.len()];

@@ -76,7 +76,9 @@ impl Fields {
             let mean = (m.x + m.y) / 2.0;
             let own = DVec3::from_slice(&motion[3 * node..]) * model.deflection_unit
                 / DVec3::new(1.0, model.span, model.span);
-            let principal = mean + ((m.x - m.y) / 2.0).hypot(m.z).copysign(mean);
+            let radius = ((m.x - m.y) / 2.0).hypot(m.z);
+            // In pure twist the two are of one size, and rounding must not choose.
+            let principal = mean + radius.copysign(mean + 1e-4 * radius);
             let stress = setup.young_modulus * von_mises(surface.truncate()).min(limit);
             [own.x, own.y, own.z, m.x, m.y, m.z, principal, stress, plastic_strain, moment.w].map(|value| value + 0.0)
         };

@@ -46,7 +46,7 @@ pub(crate) fn set_up(model: &Model) -> Figure {
     )
 }
 
-pub(super) fn of(model: &Model, log: &Log) -> Vec<Figure> {
+pub(super) fn of(model: &Model, log: &Log, collapsed: bool) -> Vec<Figure> {
     let contours = |fields: &Fields, field: Field, suffix: &str, when: &str| {
         let (_, name, description, unit) = FIELDS[field as usize];
         let label = Label::new(&name.replace('_', " "), unit);
@@ -56,7 +56,8 @@ pub(super) fn of(model: &Model, log: &Log) -> Vec<Figure> {
             Content::Contours { surface: model.surface.clone(), values: fields.values(field), label },
         )
     };
-    let mut figures = if model.setup.steps.iter().sum::<u64>() > 1 { curves(model, log) } else { Vec::new() };
+    let mut figures =
+        if model.setup.steps.iter().sum::<u64>() > 1 { curves(model, log, collapsed) } else { Vec::new() };
     let drawn =
         [Field::Deflection, Field::Stress, Field::MomentX, Field::MomentY, Field::MomentXy, Field::PlasticDepth];
     let when = if model.setup.loading.is_history { ", at the peak deflection" } else { "" };
@@ -72,14 +73,20 @@ pub(super) fn of(model: &Model, log: &Log) -> Vec<Figure> {
     figures
 }
 
-fn curves(model: &Model, log: &Log) -> Vec<Figure> {
+fn curves(model: &Model, log: &Log, collapsed: bool) -> Vec<Figure> {
     let channel = |name: &str| log.channels.iter().position(|channel| channel.name == name).unwrap_or_default();
     let (time, loading) = (channel("time"), &model.setup.loading);
     let mut start = vec![0.0; log.channels.len()];
     start[time] = loading.rows[0].time;
+    let steps = || [&start[..]].into_iter().chain(log.readings.chunks(start.len()));
+    // At collapse the deflection has no bound, and would squeeze the rest of the curve.
+    let (total, largest) = (channel("load"), channel("max_deflection"));
+    let near_end = steps()
+        .rfind(|readings| readings[total].abs() < 0.99 * log.latest[total].abs())
+        .map_or(0.0, |readings| readings[largest]);
+    let bound = if collapsed && near_end > 0.0 { 10.0 * near_end } else { f64::INFINITY };
     let points = |x: usize, y: usize| {
-        let steps = [&start[..]].into_iter().chain(log.readings.chunks(start.len())).chain([&log.latest[..]]);
-        steps.map(|readings| [readings[x], readings[y]]).collect()
+        steps().filter(|readings| readings[largest] <= bound).map(|readings| [readings[x], readings[y]]).collect()
     };
     let probes = log
         .channels

@@ -98,8 +98,9 @@ pub(crate) struct Log {
     pub(super) channels: Vec<Channel>,
     /// For each support: its nodes, with its share of each.
     bearings: Vec<Vec<(usize, f64)>>,
-    /// All channels after each whole step, one step after another.
+    /// All channels at each equilibrium, one after another; and where those of whole steps start.
     pub(super) readings: Vec<f64>,
+    pub(super) whole_steps: Vec<usize>,
     /// The same at the last equilibrium.
     pub(super) latest: Vec<f64>,
     pub(super) peaks: Peaks,
@@ -124,6 +125,7 @@ impl Log {
             channels,
             bearings,
             readings: Vec::new(),
+            whole_steps: Vec::new(),
             latest,
             peaks: Peaks::default(),
             fields: Fields::unloaded(model),
@@ -136,7 +138,7 @@ impl Log {
     }
 
     pub fn steps(&self) -> usize {
-        self.readings.len() / self.channels.len()
+        self.whole_steps.len()
     }
 
     /// `borne` is the load less the internal forces. A step that was cut is not `whole` before its end.
@@ -158,9 +160,8 @@ impl Log {
             Gauge::Reaction(support) => support.map_or(total, |support| reactions[support]),
         };
         self.latest = self.channels.iter().map(read).collect();
-        if is_whole {
-            self.readings.extend(&self.latest);
-        }
+        self.whole_steps.extend(is_whole.then_some(self.readings.len()));
+        self.readings.extend(&self.latest);
 
         let peaks = &mut self.peaks;
         (peaks.load, peaks.imbalance) = (peaks.load.max(gross), peaks.imbalance.max((total - load).abs()));
@@ -195,7 +196,8 @@ impl Log {
         let head = [deflection, stress, stress_node as f64, moment, load, imbalance, self.peak_fields.is_some().into()];
         let [now, then] =
             [&self.fields, self.peak_fields.as_ref().unwrap_or(&self.fields)].map(|fields| fields.nodes.as_flattened());
-        [&head, now, then, &self.latest, &self.readings].concat()
+        let whole_steps: Vec<f64> = [self.steps()].iter().chain(&self.whole_steps).map(|&count| count as f64).collect();
+        [&head, now, then, &self.latest, &whole_steps, &self.readings].concat()
     }
 
     /// `None` if `saved` is of another plate.
@@ -213,6 +215,8 @@ impl Log {
         for part in [self.fields.nodes.as_flattened_mut(), peak_fields.nodes.as_flattened_mut(), &mut self.latest] {
             part.copy_from_slice(rest.split_off(..part.len())?);
         }
+        let steps = *rest.split_off_first()? as usize;
+        self.whole_steps = rest.split_off(..steps)?.iter().map(|&start| start as usize).collect();
         (self.peak_fields, self.readings) = ((has_peak > 0.0).then_some(peak_fields), rest.into());
         Some(())
     }

@@ -3,6 +3,7 @@
 mod fields;
 mod figures;
 mod log;
+mod singularities;
 mod warnings;
 
 pub(super) use fields::Fields;
@@ -39,7 +40,7 @@ pub(super) fn of(model: &Model, log: &Log, effort: &Effort, is_stuck: bool, coll
         quantities: [quantities(model, log, effort), fields(model, Some(log))].concat(),
         checks,
         warnings: warnings::run_warnings(model, log, collapsed),
-        figures: figures::of(model, log),
+        figures: figures::of(model, log, collapsed),
         ..Results::default()
     }
 }
@@ -67,7 +68,7 @@ fn quantities(model: &Model, log: &Log, effort: &Effort) -> Vec<Quantity> {
         .collect();
     let step_count = ends[ends.len() - 1] + 1;
     let reading = |step: usize, channel: usize| {
-        log.readings.get(step * log.channels.len() + channel).copied().unwrap_or(f64::NAN)
+        log.whole_steps.get(step).and_then(|start| log.readings.get(start + channel)).copied().unwrap_or(f64::NAN)
     };
     let points = |name: &str, unit: &str, values| Axis {
         name: name.into(),

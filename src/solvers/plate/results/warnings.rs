@@ -1,20 +1,23 @@
 //! Where a plate leaves the range of the model.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use glam::DVec2;
-
+use super::fields::Field;
 use super::log::Log;
+use super::singularities::{self, KINK};
 use crate::formats::number::significant;
 use crate::output::Warning;
 use crate::solvers::plate::model::Model;
-use crate::solvers::plate::scene::Footprint;
-use crate::solvers::plate::supports::Kind;
+
+/// With fewer elements between the supports and the largest deflection, that is over 2 % off.
+const FEWEST_ELEMENTS: usize = 4;
+/// So many corners on a simple support suggest that it stands for a curve.
+const MANY_KINKS: usize = 10;
 
 pub(crate) fn notes(model: &Model) -> Vec<String> {
     let mut notes = vec![
         "Kirchhoff bending with small deflections: no shear deformation, membrane force or inertia. Deflections and \
-        reactions are positive with the load, and sagging moments are positive."
+        reactions are positive along a positive load, and sagging moments are positive."
             .to_owned(),
     ];
     if model.setup.loading.is_history {
@@ -28,20 +31,21 @@ pub(crate) fn notes(model: &Model) -> Vec<String> {
 
 pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
     let (setup, mesh) = (&model.setup, &model.setup.mesh);
-    let mirrored = if setup.supports.iter().any(|support| support.kind == Kind::Symmetry) { 2.0 } else { 1.0 };
-    let width = |degrees: i32| {
-        let across = DVec2::from_angle(f64::from(degrees).to_radians());
-        let places = mesh.outline.iter().map(|edge| mesh.nodes[edge[0] as usize].dot(across));
-        places.clone().fold(f64::MIN, f64::max) - places.fold(f64::MAX, f64::min)
-    };
-    let thicknesses = mirrored * (0..180).map(width).fold(f64::MAX, f64::min) / setup.thickness;
+    let pieces = mesh.pieces().enumerate().filter(|(node, piece)| node == piece).count();
+    let kinks = singularities::all(model).iter().filter(|place| place.1 == KINK).count();
     let warnings = [
         (
-            thicknesses < 10.0 * (1.0 - 1e-9),
-            "thick_plate",
+            pieces > 1,
+            "separate_pieces",
             format!(
-                "the plate is only {} thicknesses across; below 10, shear adds deflection that this model leaves out",
-                significant(thicknesses, 2)
+                "the mesh is {pieces} separate plates, which may overlap; to join them, let their surfaces share nodes"
+            ),
+        ),
+        (
+            kinks >= MANY_KINKS,
+            "kinked_support",
+            format!(
+                "the simple support has {kinks} corners, and so stiffens as the mesh is refined; if it stands for a curve, give a circle, or more digits"
             ),
         ),
         (
@@ -65,49 +69,40 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
     warnings.into_iter().filter(|warning| warning.0).map(|(_, code, message)| Warning::new(code, message)).collect()
 }
 
-/// The places where elastic moments are infinite, and what each is.
-fn singularities(model: &Model) -> Vec<(DVec2, &'static str)> {
-    let (setup, mesh) = (&model.setup, &model.setup.mesh);
-    let at = |node: u32| mesh.nodes[node as usize];
-    let loads = setup
-        .loading
-        .loads
-        .iter()
-        .filter_map(|load| if let Footprint::Point(position) = load.footprint { Some(position) } else { None });
-    let points = setup.supports.iter().flat_map(|support| &support.points).map(|&node| (at(node), "a point support"));
-    let sides = setup
-        .supports
-        .iter()
-        .flat_map(|support| support.edges.iter().flat_map(|&[a, b]| [([a, b], support.kind), ([b, a], support.kind)]));
-    let (kinds, next): (HashMap<_, _>, HashMap<_, _>) =
-        (sides.collect(), mesh.outline.iter().map(|&[from, to]| (from, to)).collect());
-    let corners = mesh.outline.iter().filter_map(|&[before, node]| {
-        let after = *next.get(&node)?;
-        let turn = (at(node) - at(before)).angle_to(at(after) - at(node)).to_degrees();
-        let what = match [[before, node], [node, after]].map(|side| kinds.get(&side)) {
-            _ if turn < -30.5 => "an inward corner",
-            [Some(Kind::Simple), Some(Kind::Simple)] if (30.5..89.0).contains(&turn) => {
-                "an obtuse corner between simple supports"
-            }
-            [a, b] if a != b && turn < 80.0 => "a change of support",
-            _ => return None,
-        };
-        Some((at(node), what))
-    });
-    loads.map(|position| (position, "a point load")).chain(points).chain(corners).collect()
+/// About the place of the largest deflection: whether the plate is thin there, and the mesh fine.
+fn span_warnings(model: &Model, log: &Log) -> Vec<Warning> {
+    let (peak, _) = log.peak_fields.as_ref().unwrap_or(&log.fields).peak(Field::Deflection);
+    let (nodes, is_held) = (&model.setup.mesh.nodes, |node: &usize| model.freedoms[*node].0[0] == 0.0);
+    let grow = |near: HashSet<usize>, _| {
+        near.iter().flat_map(|&node| model.corners_at(node)).flat_map(|(element, _)| model.nodes_of(element)).collect()
+    };
+    if (1..FEWEST_ELEMENTS).fold(HashSet::from([peak]), grow).iter().any(is_held) {
+        let message = format!(
+            "under {FEWEST_ELEMENTS} elements lie between the supports and the largest deflection; use a finer mesh"
+        );
+        return vec![Warning::new("coarse_mesh", message)];
+    }
+    let reach = (0..nodes.len()).filter(is_held).map(|node| nodes[node].distance(nodes[peak])).fold(f64::MAX, f64::min);
+    let thicknesses = 2.0 * reach / model.setup.thickness;
+    let message = format!(
+        "the span is only {} thicknesses; below 10, shear adds deflection that this model leaves out",
+        significant(thicknesses, 2)
+    );
+    (thicknesses < 9.95).then(|| Warning::new("thick_plate", message)).into_iter().collect()
 }
 
 pub(super) fn run_warnings(model: &Model, log: &Log, collapsed: bool) -> Vec<Warning> {
-    let (mesh, mut warnings) = (&model.setup.mesh, Vec::new());
+    let mesh = &model.setup.mesh;
+    let mut warnings = if log.peaks.load > 0.0 { span_warnings(model, log) } else { Vec::new() };
     if collapsed {
-        let latest = |name: &str| significant(log.latest(name).unwrap_or(f64::NAN), 5);
+        let latest = |name: &str| significant(log.latest(name).unwrap_or(f64::NAN), 4);
         let pressure = log
             .latest("pressure")
             .map(|_| format!(", with a pressure of {} Pa", latest("pressure")))
             .unwrap_or_default();
         warnings.push(Warning::new(
             "collapse",
-            format!("the plate collapsed; the last load carried is {} N{pressure}", latest("load")),
+            format!("the plate collapsed; the last load carried is {} N{pressure}. A mesh overestimates that, most where hinges form along clamped edges: refine it", latest("load")),
         ));
     }
     let thicknesses = log.peaks.deflection / model.setup.thickness;
@@ -126,7 +121,7 @@ pub(super) fn run_warnings(model: &Model, log: &Log, collapsed: bool) -> Vec<War
             .map(|corner| corner.distance(peak))
             .fold(0.0, f64::max);
     if let Some((place, what)) =
-        singularities(model).into_iter().find(|(place, _)| place.distance(peak) <= reach && log.peaks.stress > 0.0)
+        singularities::all(model).into_iter().find(|(place, _)| place.distance(peak) <= reach && log.peaks.stress > 0.0)
     {
         let [x, y] = place.to_array().map(|coordinate| significant(coordinate, 4));
         let message = format!(

@@ -3,6 +3,8 @@
 mod geometry;
 mod loads;
 
+use std::collections::HashSet;
+
 use glam::DVec2;
 
 pub(super) use loads::{Footprint, Load, Loading, Row};
@@ -44,6 +46,8 @@ pub(super) struct Setup {
     pub loading: Loading,
     /// The steps that lead to each row.
     pub steps: Vec<u64>,
+    /// Whether the first of them are divided further, to follow creep.
+    pub grades_steps: bool,
     pub probes: Vec<Probe>,
     pub multigrid: bool,
 }
@@ -83,12 +87,10 @@ impl Setup {
         };
         Ok(Self {
             probes: probes.iter().map(probe).collect::<Result<_>>()?,
-            supports: entries
-                .iter()
-                .filter_map(|(name, field)| support(name, field, &mesh).transpose())
-                .collect::<Result<_>>()?,
+            supports: all_supports(&entries, &mesh)?,
             supports_place: supports.place(),
             steps: steps(root, &loading.rows, &material)?,
+            grades_steps: root.get("steps").is_none(),
             mesh,
             is_smoothed,
             thickness,
@@ -146,11 +148,21 @@ fn material(field: &Field, layers: usize) -> Result<(f64, Material)> {
     Ok((modulus, Material::new(poisson, yield_stress, hardening.unwrap_or(0.0), terms, layers)))
 }
 
-/// `None` for an edge that is free.
-fn support(name: &str, field: &Field, mesh: &Mesh) -> Result<Option<Support>> {
+/// An edge that is called free is so, whichever other name covers it.
+fn all_supports(entries: &[(&str, Field)], mesh: &Mesh) -> Result<Vec<Support>> {
+    let all = entries.iter().map(|(name, field)| support(name, field, mesh)).collect::<Result<Vec<_>>>()?;
+    let (free, mut held): (Vec<_>, Vec<_>) = all.into_iter().partition(|support| support.kind == Kind::Free);
+    let free: HashSet<[u32; 2]> = free.into_iter().flat_map(|support| support.edges).collect();
+    held.iter_mut().for_each(|support| support.edges.retain(|edge| !free.contains(edge)));
+    Ok(held)
+}
+
+fn support(name: &str, field: &Field, mesh: &Mesh) -> Result<Support> {
     field.check_name(name)?;
     let mut support = Support { name: name.into(), kind: Kind::Simple, edges: Vec::new(), points: Vec::new() };
-    if field.as_text().is_none() {
+    if field.is_list() {
+        return Err(field.error("write a point support as {\"point\": [x, y]}"));
+    } else if field.as_text().is_none() {
         let (_, at) = field.variant(&["point"])?;
         let site = mesh.locate(point(&at)?).ok_or_else(|| at.error("this point is not on the plate"))?;
         let node = mesh.triangles[site.triangle][site.weights.max_position()];
@@ -159,33 +171,30 @@ fn support(name: &str, field: &Field, mesh: &Mesh) -> Result<Option<Support>> {
             return Err(at.error(format!("a point support needs a node; the nearest is at ({x}, {y}) m")));
         }
         support.points.push(node);
-        return Ok(Some(support));
+        return Ok(support);
     }
-    let kinds = [
-        ("simple", Some(Kind::Simple)),
-        ("clamped", Some(Kind::Clamped)),
-        ("symmetry", Some(Kind::Symmetry)),
-        ("free", None),
-    ];
+    let kinds =
+        [("simple", Kind::Simple), ("clamped", Kind::Clamped), ("symmetry", Kind::Symmetry), ("free", Kind::Free)];
     let kind = field.choice("support", &kinds)?;
     if let Some((_, curves)) = mesh.curves.iter().find(|curve| curve.0 == name) {
         support.edges =
             mesh.edges.iter().filter(|edge| curves.binary_search(&edge.curve).is_ok()).map(|edge| edge.nodes).collect();
     } else if let Some((_, nodes)) = mesh.points.iter().find(|point| point.0 == name) {
-        if kind == Some(Kind::Symmetry) {
+        if kind == Kind::Symmetry {
             return Err(field.error("a point has no line of symmetry"));
         }
         support.points.clone_from(nodes);
     } else {
         let names: Vec<&str> =
             mesh.curves.iter().map(|curve| &*curve.0).chain(mesh.points.iter().map(|point| &*point.0)).collect();
-        return Err(field.error(if names.is_empty() {
-            "the mesh has no physical curves or points".into()
-        } else {
-            unknown("edge", name, &names)
-        }));
+        let hint = match (mesh.is_imported, names.is_empty()) {
+            (true, true) => " (the mesh has no physical curves or points; MSH 2.2 loses them under Mesh.SaveAll)",
+            (true, false) => " (a physical point counts only if it is embedded in the surface)",
+            (false, _) => "",
+        };
+        return Err(field.error(unknown("edge", name, &names) + hint));
     }
-    Ok(kind.map(|kind| Support { kind, ..support }))
+    Ok(Support { kind, ..support })
 }
 
 fn steps(root: &Field, rows: &[Row], material: &Material) -> Result<Vec<u64>> {
