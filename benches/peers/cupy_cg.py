@@ -53,7 +53,9 @@ def measure(rows: int) -> dict[str, float]:
         seconds.append(time.perf_counter() - start)
     residual = float(np.linalg.norm(rhs - matrix @ x.get()) / np.linalg.norm(rhs))
     if not residual < 0.01:
-        raise SystemExit(f"{rows} rows: the residual is {residual}, and a wrong answer has no speed")
+        raise SystemExit(
+            f"{rows} rows: the residual is {residual}, and a wrong answer has no speed"
+        )
     return {"us/iteration": 1e6 * statistics.median(seconds[1:]) / ITERATIONS, "residual": residual}
 
 

@@ -24,7 +24,9 @@ REPEATS = 3
 def time_direct(matrix: sparse.csc_matrix) -> float:
     rhs = matrix @ np.ones(matrix.shape[0])
     start = time.perf_counter()
-    factors = splu(matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    factors = splu(
+        matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}
+    )
     solution = factors.solve(rhs)
     seconds = time.perf_counter() - start
     if not np.allclose(solution, 1):
@@ -33,7 +35,15 @@ def time_direct(matrix: sparse.csc_matrix) -> float:
 
 
 def time_wgphys(program: Path, file: Path) -> float:
-    command = [str(program), "solve", str(file), "--out", str(file.with_suffix("")), "--overwrite", "--json"]
+    command = [
+        str(program),
+        "solve",
+        str(file),
+        "--out",
+        str(file.with_suffix("")),
+        "--overwrite",
+        "--json",
+    ]
     times = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["time"]
     return float(times["start"] + times["compute"])
 
@@ -51,7 +61,10 @@ def main() -> None:
             file = Path(folder) / "laplacian.mtx"
             scipy.io.mmwrite(file, matrix, symmetry="symmetric")
             ours = statistics.median(time_wgphys(options.wgphys, file) for _ in range(REPEATS))
-        print(side * side, f"{statistics.median(time_direct(matrix) for _ in range(REPEATS)):.3g} {ours:.3g}")
+        print(
+            side * side,
+            f"{statistics.median(time_direct(matrix) for _ in range(REPEATS)):.3g} {ours:.3g}",
+        )
 
 
 if __name__ == "__main__":

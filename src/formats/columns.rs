@@ -32,12 +32,18 @@ fn parse<const N: usize>(text: &str) -> Result<Vec<Row<N>>, String> {
 
     let mut rows = Vec::new();
     let mut commas = Vec::new();
+    let mut doubtful = None;
     for &(line, content) in &lines {
         let cells = split(content, separator.unwrap_or(b' '));
         // A first row with a typing error is not a title.
         if rows.is_empty() && is_title(&cells, N) {
+            let ends_in_a_number = cells.len() == N && number(&cells[N - 1]).is_some();
+            doubtful = ends_in_a_number
+                .then(|| format!(":{line}: {:?} is not a number; if this line is a title, start it with #", cells[0]));
             continue;
         }
+        // Nor is a line just above the numbers that ends like them.
+        doubtful.take().map_or(Ok(()), Err)?;
         if cells.len() != N {
             return Err(format!(":{line}: expected {N} columns, found {} in {content:?}", cells.len()));
         }
@@ -76,7 +82,7 @@ fn split(line: &str, separator: u8) -> Vec<String> {
 
 fn is_title(cells: &[String], columns: usize) -> bool {
     let words: Vec<&str> = cells.iter().flat_map(|cell| cell.split_whitespace()).collect();
-    let numeric = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit() || "+-−.".contains(c));
+    let numeric = |word: &&str| word.starts_with(|c: char| c.is_numeric() || "+-−.".contains(c));
     let prose = words.len() > columns && words.iter().any(|word| word.starts_with(char::is_alphabetic));
     let starts_with_number = cells.first().is_some_and(|cell| number(cell).is_some());
     !words.first().is_some_and(numeric) || prose && !(starts_with_number && cells.len() == columns)
@@ -125,6 +131,13 @@ mod tests {
         ] {
             let error = values(text).unwrap_err();
             assert!(error.contains(message), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_first_row_is_no_title() {
+        for row in ["NaN,1", "n/a,1", "０,１"] {
+            assert!(values(&format!("time,load\n{row}\n2,3")).unwrap_err().starts_with(":2:"), "{row}");
         }
     }
 

@@ -35,7 +35,8 @@ pub(crate) struct Element {
 
 pub(crate) fn read(path: &Path) -> Result<Mesh> {
     let mut bytes = text::read_bytes(path, MAX_BYTES)?;
-    if !bytes.starts_with(b"$MeshFormat") && !bytes.starts_with(b"$Comments") {
+    // Only these may be binary.
+    if !["$MeshFormat\n", "$MeshFormat\r\n", "$Comments\n"].iter().any(|start| bytes.starts_with(start.as_bytes())) {
         bytes = text::decoded(path, bytes)?.into();
     }
     parse(&bytes).map_err(|cause| Error::input(format!("{}{cause}", path.display())))
