@@ -99,7 +99,7 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Args)]
 pub(super) struct Running {
-    /// The folder for the results [default: out/<name of the file>]
+    /// The folder for the results [default: out/NAME, after the file]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Replace a run that is in that folder
@@ -118,7 +118,7 @@ pub(super) struct Running {
 pub(super) struct Check {
     /// A JSON scene
     pub scene: PathBuf,
-    /// The folder for the drawings [default: out/<scene name>.check]
+    /// The folder for the drawings [default: out/NAME.check, after the scene]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
