@@ -22,6 +22,10 @@ impl StageTimes {
         *self.0.entry(stage.into()).or_default() += seconds;
     }
 
+    pub fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|(stage, seconds)| self.add(stage, *seconds));
+    }
+
     /// Adds the wall time of `work`.
     pub fn measure<T>(&mut self, stage: &str, work: impl FnOnce() -> T) -> T {
         let start = Instant::now();

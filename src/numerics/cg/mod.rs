@@ -20,6 +20,8 @@ use super::vector;
 use crate::error::Result;
 use crate::gpu::{Pacer, StageTimes};
 
+/// Kernels count their iterations in f32.
+pub(crate) const MAX_ITERATIONS: usize = 16_000_000;
 /// The most passes between two read-backs.
 const HISTORY: usize = 1024;
 /// An rᵀz that has grown by this factor will not come back.

@@ -32,12 +32,8 @@ impl CpuCycle {
                 rows().for_each(|(i, row)| x[i] = short_dot(&row[i..], &t[i..]));
                 continue;
             };
-            let residual = |from: &[f64], to: &mut [f64]| {
-                level.matrix.multiply(from, to);
-                update(to, b, |image, b| b - image);
-            };
             let mut sweep = |weight: f64, from: &[f64], to: &mut [f64]| {
-                residual(from, spare);
+                level.matrix.residual(b, from, spare);
                 level.smoother.inverses.multiply(spare, to);
                 update(to, from, |step, from| from + weight * step);
             };
@@ -48,7 +44,7 @@ impl CpuCycle {
                 }
                 Step::FirstSweep => sweep(WEIGHTS[0], x, t),
                 Step::SecondSweep => sweep(WEIGHTS[1], t, x),
-                Step::Residual => residual(x, t),
+                Step::Residual => level.matrix.residual(b, x, t),
                 Step::Restrict => level.transfer.restriction.multiply(t, &mut coarser[0][0]),
                 Step::Correct | Step::Solve => {
                     level.transfer.prolongation.multiply(&coarser[0][1], t);

@@ -103,6 +103,12 @@ impl Sparse {
         });
     }
 
+    /// r = b − A x.
+    pub fn residual(&self, b: &[f64], x: &[f64], r: &mut [f64]) {
+        self.multiply(x, r);
+        super::vector::update(r, b, |image, b| b - image);
+    }
+
     pub fn times(&self, x: &[f64]) -> Vec<f64> {
         let mut y = vec![0.0; self.unknowns()];
         self.multiply(x, &mut y);

@@ -58,8 +58,8 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
         let verdict = cg.iterate(ITERATIONS, &mut norms)?;
         let seconds = start.elapsed().as_secs_f64() / ITERATIONS as f64;
 
-        let mut residual = matrix.scaled.times(&cg.solution()?);
-        vector::update(&mut residual, &rhs, |image, b| b - image);
+        let mut residual = vec![0.0; rhs.len()];
+        matrix.scaled.residual(&rhs, &cg.solution()?, &mut residual);
         let (found, estimated) =
             (vector::norm(&residual) / vector::norm(&rhs), (norms[norms.len() - 1] / norms[0]).sqrt());
         let passed = verdict == Verdict::Running && found < 0.01 && (found - estimated).abs() <= DRIFT;

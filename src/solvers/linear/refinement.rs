@@ -5,9 +5,9 @@ use super::scene::{Method, Options, Storage};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, Real, StageTimes};
 use crate::numerics::cg::{Cg, CpuCg, Driver, Goal, GpuCg, Preconditioner, Verdict};
-use crate::numerics::communicator::{Alone, Communicator};
+use crate::numerics::communicator::Alone;
 use crate::numerics::multigrid::Hierarchy;
-use crate::numerics::vector;
+use crate::numerics::vector::{self, norm};
 use crate::output::Warning;
 
 /// The most that one round tries for, in f32 and in f64.
@@ -59,12 +59,6 @@ pub(super) struct Refinement<'a> {
     pub ending: Option<Ending>,
     pub warnings: Vec<Warning>,
     pub times: StageTimes,
-}
-
-fn norm(values: &[f64]) -> f64 {
-    let mut square = [vector::dot(values, values)];
-    Alone.sum(&mut square);
-    square[0].sqrt()
 }
 
 impl<'a> Refinement<'a> {
@@ -130,7 +124,7 @@ impl<'a> Refinement<'a> {
 
     fn set_up(&mut self) -> Result<()> {
         let (matrix, start) = (self.matrix, std::time::Instant::now());
-        self.cg.kernel_times().0.iter().for_each(|(stage, seconds)| self.times.add(stage, *seconds));
+        self.times.merge(&self.cg.kernel_times());
         (self.cg, self.driver) = (Box::new(CpuCg::new(matrix.scaled.clone(), &Alone)), Driver::new());
         if self.runs_on_gpu() {
             (self.cg, self.diagonals) = match self.stage.is_f64 {
@@ -147,8 +141,8 @@ impl<'a> Refinement<'a> {
     }
 
     fn residual_of(&self, x: &[f64]) -> Vec<f64> {
-        let mut residual = self.matrix.scaled.times(x);
-        vector::update(&mut residual, &self.rhs, |image, b| b - image);
+        let mut residual = vec![0.0; x.len()];
+        self.matrix.scaled.residual(&self.rhs, x, &mut residual);
         residual
     }
 

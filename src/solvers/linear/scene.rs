@@ -5,6 +5,7 @@ use std::path::Path;
 use super::matrix::{SparseMatrix, doubts};
 use crate::error::{Error, Result};
 use crate::formats::matrix_market;
+use crate::numerics::cg;
 use crate::numerics::sparse::Sparse;
 use crate::numerics::vector;
 use crate::scene::Field;
@@ -12,8 +13,6 @@ use crate::scene::Field;
 pub(super) const KEYS: &[&str] =
     &["matrix", "rhs", "tolerance", "max_iterations", "preconditioner", "precision", "storage"];
 const DEFAULT_TOLERANCE: f64 = 1e-8;
-/// Kernels count their iterations in f32.
-const MAX_ITERATIONS: usize = 16_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
@@ -51,7 +50,7 @@ pub(super) struct Options {
 
 impl Options {
     pub fn new(matrix: &SparseMatrix, tolerance: f64) -> Self {
-        let max_iterations = (30 * matrix.rows() + 1000).min(MAX_ITERATIONS);
+        let max_iterations = (30 * matrix.rows() + 1000).min(cg::MAX_ITERATIONS);
         Self { tolerance, max_iterations, method: Method::Auto, is_f64: false, storage: Storage::Auto }
     }
 }
@@ -77,7 +76,7 @@ impl System {
             "storage",
             &[("auto", Storage::Auto), ("diagonals", Storage::Diagonals), ("csr", Storage::Rows)],
         )?;
-        let limit = root.optional("max_iterations", |field| field.count(1..=MAX_ITERATIONS as u64))?;
+        let limit = root.optional("max_iterations", |field| field.count(1..=cg::MAX_ITERATIONS as u64))?;
 
         let mut matrix = SparseMatrix::read(root.require("matrix")?.file()?)?;
         if storage == Storage::Diagonals && storage.offsets(&matrix.scaled).is_none() {

@@ -108,7 +108,7 @@ impl Simulation for LinearSimulation<'_> {
         let check =
             Check { name: "tolerance".into(), passed: own.failure().is_none(), detail: own.failure().unwrap_or(met) };
         let mut times = own.times.clone();
-        own.kernel_times().0.iter().for_each(|(stage, seconds)| times.add(stage, *seconds));
+        times.merge(&own.kernel_times());
         self.exports.push(Export::Column { name: "solution", values: solution.clone() });
         Ok(Results {
             quantities: quantities(self.system, Some(own), solution),

@@ -160,7 +160,7 @@ impl Simulation for PhotonSimulation<'_> {
         }
         let histories = results::histories(self.batches.samples());
         let mut times = self.times.clone();
-        times.0.extend(self.transport.kernel_times().0);
+        times.merge(&self.transport.kernel_times());
         Ok(Results {
             quantities: self.recipes.iter().map(|recipe| recipe.evaluate(&self.batches)).chain([histories]).collect(),
             checks: vec![results::energy_balance(self.model, &self.batches)],

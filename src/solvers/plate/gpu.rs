@@ -220,6 +220,8 @@ impl Kernels for GpuKernels<'_> {
     }
 
     fn kernel_times(&self) -> StageTimes {
-        StageTimes(self.stream.kernel_times().0.clone().into_iter().chain(self.cg.kernel_times().0).collect())
+        let mut times = self.stream.kernel_times().clone();
+        times.merge(&self.cg.kernel_times());
+        times
     }
 }

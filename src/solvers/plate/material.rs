@@ -89,6 +89,11 @@ impl Material {
         self.yield_stress.is_some()
     }
 
+    /// The von Mises stress at which it yields further.
+    pub fn yield_limit(&self, plastic_strain: f64) -> f64 {
+        self.yield_stress.map_or(f64::INFINITY, |initial| initial + self.hardening * plastic_strain)
+    }
+
     /// With hardening to speak of, any load is carried in the end.
     pub fn can_collapse(&self) -> bool {
         self.is_plastic() && self.hardening < 10.0 * TANGENT_FLOOR
@@ -120,7 +125,7 @@ impl Material {
         let relaxed = state[0].truncate() - relaxation;
         let (mut stress, mut plastic_strain) = (relaxed + step.moduli * strain, state[0].w);
         let mut tangent = DMat3::from_diagonal(step.moduli);
-        let limit = self.yield_stress.map_or(f64::INFINITY, |initial| initial + self.hardening * plastic_strain);
+        let limit = self.yield_limit(plastic_strain);
         if von_mises(stress) > limit {
             let (trial, slope, mut gamma) = (stress, 2.0 / 3.0 * self.hardening, 0.0);
             let shrink = |gamma: f64| (1.0 + gamma * step.moduli * P).recip();

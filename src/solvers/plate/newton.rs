@@ -11,7 +11,7 @@ use super::model::Model;
 use super::preconditioner;
 use crate::error::Result;
 use crate::gpu::StageTimes;
-use crate::numerics::cg::{Driver, Goal, Verdict};
+use crate::numerics::cg::{self, Driver, Goal, Verdict};
 use crate::numerics::multigrid::Transfer;
 use crate::numerics::vector;
 
@@ -156,7 +156,7 @@ impl<'a> Newton<'a> {
         let limit = match &self.age {
             Some(Age { when_new: Some(fresh), .. }) if self.is_stale() => 2 * fresh + self.rebuild_cost,
             _ if self.model.setup.multigrid => MAX_CG_ITERATIONS,
-            _ => (30 * self.model.unknowns()).min(16_000_000),
+            _ => (30 * self.model.unknowns()).min(cg::MAX_ITERATIONS),
         };
         let verdict = self.times.measure("iterations", || self.driver.advance(self.kernels.cg(), limit))?;
         let iterations = self.driver.iterations();

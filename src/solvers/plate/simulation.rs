@@ -208,7 +208,7 @@ impl Simulation for PlateSimulation<'_> {
                 .is_some_and(|runaway| runaway.0 == row && runaway.1.abs_diff(ticks) <= BRACKET * self.finest());
         let mut results = results::of(self.model, &self.log, &self.newton.effort, stride == 0, collapsed);
         results.times = self.newton.times.clone();
-        results.times.0.extend(self.newton.kernels.kernel_times().0);
+        results.times.merge(&self.newton.kernels.kernel_times());
         Ok(results)
     }
 

@@ -27,7 +27,7 @@ fn convert(file: &gmsh::Mesh, unit: f64) -> Result<Mesh, String> {
     let (mut owners, mut seen) = (HashMap::new(), HashSet::new());
     for element in file.elements.iter().filter(|element| element.nodes.len() > 2 && seen.insert(&element.nodes)) {
         let triangles = triangles_of(&element.nodes, &mesh.nodes)
-            .ok_or(format!("element {} is degenerate: it is flat or twisted", element.tag))?;
+            .ok_or_else(|| format!("element {} is degenerate: it is flat or twisted", element.tag))?;
         for [a, b, c] in triangles {
             if let Some(other) = [[a, b], [b, c], [c, a]].into_iter().find_map(|side| owners.insert(side, element.tag))
             {

@@ -69,8 +69,7 @@ impl Fields {
             }
             let [moment, surface] = [moment, surface].map(|sum| sum / model.corners_at(node).len() as f64);
             let plastic_strain = surface.w.max(0.0);
-            let limit =
-                material.yield_stress.map_or(f64::INFINITY, |initial| initial + material.hardening * plastic_strain);
+            let limit = material.yield_limit(plastic_strain);
             // A sagging moment is positive.
             let m = -model.force_unit * to_cartesian_axes(moment.truncate());
             let mean = (m.x + m.y) / 2.0;

@@ -148,11 +148,15 @@ impl Log {
         };
         let reactions: Vec<f64> = self.bearings.iter().map(reaction).collect();
         let ([load, gross], total) = (model.total_load(loads), reactions.iter().sum::<f64>());
-        let (deflection, stress) = (fields.peak(Field::Deflection), fields.peak(Field::Stress));
+        let [deflection, stress, moment] =
+            [Field::Deflection, Field::Stress, Field::Moment].map(|field| fields.peak(field));
         let read = |channel: &Channel| match channel.gauge {
             Gauge::Time => loads.time,
             Gauge::Load => load,
             Gauge::Pressure => loads.sizes[0],
+            Gauge::Max(Field::Deflection) => deflection.1,
+            Gauge::Max(Field::Stress) => stress.1,
+            Gauge::Max(Field::Moment) => moment.1,
             Gauge::Max(field) => fields.peak(field).1,
             Gauge::Extreme => fields.nodes[deflection.0][Field::Deflection as usize],
             Gauge::Probe(field, site) => fields.at(model, field, site),
@@ -165,7 +169,7 @@ impl Log {
 
         let peaks = &mut self.peaks;
         (peaks.load, peaks.imbalance) = (peaks.load.max(gross), peaks.imbalance.max((total - load).abs()));
-        peaks.moment = peaks.moment.max(fields.peak(Field::Moment).1);
+        peaks.moment = peaks.moment.max(moment.1);
         if stress.1 > peaks.stress {
             (peaks.stress_node, peaks.stress) = stress;
         }

@@ -64,7 +64,10 @@ fn quantities(model: &Model, log: &Log, effort: &Effort) -> Vec<Quantity> {
     let ends: Vec<usize> = setup
         .steps
         .iter()
-        .scan(0, |done, &steps| Some(std::mem::replace(done, *done + steps as usize) + steps as usize - 1))
+        .scan(0, |done, &steps| {
+            *done += steps as usize;
+            Some(*done - 1)
+        })
         .collect();
     let step_count = ends[ends.len() - 1] + 1;
     let reading = |step: usize, channel: usize| {
