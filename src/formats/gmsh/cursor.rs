@@ -96,7 +96,7 @@ impl<'a> Cursor<'a> {
         }
         Some(f64::from_le_bytes(self.field()?))
             .filter(|real| real.is_finite())
-            .ok_or("a coordinate is not finite".into())
+            .ok_or_else(|| "a coordinate is not finite".into())
     }
 
     /// Bounding boxes may be infinite.

@@ -179,6 +179,7 @@ impl Tally {
         };
         let bodies = model.setup.bodies.len();
         let takes_surroundings = !tally.is_within_bodies() && tally.score.event() != Event::Escape;
+        let regions = tally.regions(bodies + usize::from(takes_surroundings));
         let broadening = tally.broadening.unwrap_or_default();
         Self {
             to_local: matrix(tally.to_local.matrix3),
@@ -191,8 +192,8 @@ impl Tally {
             first_extra: placement.first_extra as u32,
             body_stride: tally.stride(Coordinate::Body) as u32,
             process_stride: tally.stride(Coordinate::Process) as u32,
-            first_region: tally.body.unwrap_or(0) as u32,
-            regions: tally.body.map_or(bodies + usize::from(takes_surroundings), |_| 1) as u32,
+            first_region: regions.start as u32,
+            regions: regions.len() as u32,
             score: tally.score as u32,
             face: tally.face.map_or(ANY_FACE, |face| face as u32),
             broadening: [broadening.variance as f32, broadening.per_energy as f32],

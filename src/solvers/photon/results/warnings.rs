@@ -58,7 +58,7 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
     let below_range =
         |region: usize, thickness: f64| has_matter(region) && thickness * setup.material(region).density < range;
     let fine_meshes = setup.tallies.iter().filter(|tally| {
-        let scored = tally.body.map_or(0..setup.bodies.len(), |region| region..region + 1);
+        let scored = tally.regions(setup.bodies.len());
         let densest = scored.max_by(|&a, &b| setup.material(a).density.total_cmp(&setup.material(b).density));
         tally.score.event() == Event::Deposit && densest.is_some_and(|region| below_range(region, finest_cell(tally)))
     });

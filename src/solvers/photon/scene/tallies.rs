@@ -55,7 +55,7 @@ fn tally(name: &str, field: &Field, setup: &Setup) -> Result<Tally> {
 
 fn fault(tally: &Tally, setup: &Setup) -> Option<String> {
     let event = tally.score.event();
-    let regions = tally.body.map_or(0..setup.bodies.len(), |region| region..region + 1);
+    let regions = tally.regions(setup.bodies.len());
     let solids = &setup.solids[regions];
     let needs_volume = tally.score.is_per_volume() && tally.spatial_axes().next().is_none();
     let fault = if event == Event::Pulse && setup.estimator == Estimator::Weighted {

@@ -89,7 +89,7 @@ impl Layout {
                 Score::Energy | Score::EscapeEnergy => energy_scale,
                 Score::Events | Score::Escape | Score::PulseHeight => weight_scale,
                 Score::Dose => {
-                    let scoring = tally.body.map_or(0..regions, |region| region..region + 1);
+                    let scoring = tally.regions(regions);
                     let lightest = scoring.map(|region| setup.specific_volume(region)).fold(1e-4, f64::max);
                     energy_scale / lightest
                 }

@@ -3,6 +3,7 @@
 pub(crate) mod layout;
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
 use glam::{DAffine3, DVec3};
 
@@ -202,6 +203,11 @@ impl Tally {
     /// In how many of the three directions its bins have no bounds.
     pub fn open_directions(&self) -> usize {
         3 - self.spatial_axes().map(|axis| axis.coordinate.directions().element_sum() as usize).sum::<usize>()
+    }
+
+    /// Those of the first `count` regions that score.
+    pub fn regions(&self, count: usize) -> Range<usize> {
+        self.body.map_or(0..count, |region| region..region + 1)
     }
 
     /// Whether the surroundings do not score.
