@@ -1,5 +1,6 @@
 //! Dimensions, and the units that a scene chooses for them.
 
+pub(crate) mod constants;
 mod parse;
 
 use super::{Field, unknown};
@@ -40,9 +41,17 @@ pub(crate) const PRESSURE: Dimension = named("pressure", "Pa", "kPa");
 pub(crate) const STRESS: Dimension = named("stress", "N/m2", "MPa");
 /// A bending moment per length of cut.
 pub(crate) const MOMENT: Dimension = named("moment", "N*m/m", "N*m/m");
+pub(crate) const FREQUENCY: Dimension = named("frequency", "Hz", "MHz");
+pub(crate) const CHARGE: Dimension = named("charge", "C", "pC");
+pub(crate) const CURRENT: Dimension = named("current", "A", "mA");
+pub(crate) const VOLTAGE: Dimension = named("voltage", "V", "kV");
+pub(crate) const ELECTRIC_FIELD: Dimension = named("electric_field", "V/m", "kV/cm");
+pub(crate) const MAGNETIC_FIELD: Dimension = named("magnetic_field", "T", "T");
+pub(crate) const POWER: Dimension = named("power", "W", "W");
+pub(crate) const EMITTANCE: Dimension = named("emittance", "m*rad", "mm*mrad");
 pub(crate) const ANGLE: Dimension = named("", "rad", "deg");
 
-const NAMED: [Dimension; 15] = [
+const NAMED: [Dimension; 23] = [
     LENGTH,
     AREA,
     MASS,
@@ -58,6 +67,14 @@ const NAMED: [Dimension; 15] = [
     PRESSURE,
     STRESS,
     MOMENT,
+    FREQUENCY,
+    CHARGE,
+    CURRENT,
+    VOLTAGE,
+    ELECTRIC_FIELD,
+    MAGNETIC_FIELD,
+    POWER,
+    EMITTANCE,
 ];
 
 impl<'a> Dimension<'a> {
@@ -121,6 +138,9 @@ impl Units {
 
     /// The unit in which people are shown a result that is stored in `unit`.
     pub fn shown(&self, unit: &str) -> Choice {
+        if unit == ANGLE.unit {
+            return Choice { label: ANGLE.example.into(), factor: 1f64.to_radians() };
+        }
         self.of(Dimension::of(unit)).unwrap_or_else(|| Choice::stored(unit))
     }
 }
@@ -178,6 +198,12 @@ mod tests {
             ("3.6 mGy/h", DOSE_RATE, 1e-6),
             ("90°", ANGLE, std::f64::consts::FRAC_PI_2),
             ("2 min", TIME, 120.0),
+            ("-12 kG", MAGNETIC_FIELD, -1.2),
+            ("20 kV/cm", ELECTRIC_FIELD, 2e6),
+            ("2e", CHARGE, 3.204_353_268e-19),
+            ("1 mA/MHz", CHARGE, 1e-9),
+            ("1 eV/c²", MASS, 1.782_661_921_627_898e-36),
+            ("3 mm mrad", EMITTANCE, 3e-6),
         ] {
             assert!((convert(text, dimension).unwrap() / expected - 1.0).abs() < 1e-14, "{text}");
         }
