@@ -6,7 +6,10 @@ use crate::Device;
 
 #[path = "../tests/common/devices.rs"]
 mod devices;
+#[path = "../tests/common/samples.rs"]
+mod samples;
 pub(crate) use devices::{gpus, sized};
+pub(crate) use samples::sample;
 
 /// Property tests draw the same cases in every run.
 pub(crate) fn seeded() -> Config {

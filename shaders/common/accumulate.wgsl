@@ -11,11 +11,6 @@ var<workgroup> local_low: array<atomic<u32>, LOCAL_SLOTS>;
 var<workgroup> local_high: array<atomic<u32>, LOCAL_SLOTS>;
 var<private> hot_copy: u32;
 
-// 1 if a + b wraps.
-fn carry(a: u32, b: u32) -> u32 {
-    return u32(a + b < a);
-}
-
 // 0 <= amount < 2^64 as an integer. It is rounded up with the probability of its fraction, given
 // `dither` uniform in [0, 1), so that small amounts do not vanish.
 fn to_wide(amount: f32, dither: f32) -> vec2u {

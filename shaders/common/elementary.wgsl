@@ -30,3 +30,47 @@ fn sine(x: f32) -> f32 {
     let tail = 1.0 / 5040.0 - s * (1.0 / 362880.0 - s * (1.0 / 39916800.0));
     return x * (1.0 - s * (1.0 / 6.0 - s * (1.0 / 120.0 - s * tail)));
 }
+
+// An angle in turns, brought into [-1/2, 1/2].
+fn wrapped(turns: f32) -> f32 {
+    return turns - round(turns);
+}
+
+// cos(2 pi turns), to about 1e-7.
+fn cosine(turns: f32) -> f32 {
+    return sine((2.0 * PI) * (0.25 - abs(wrapped(turns))));
+}
+
+// (cos, sin) of 2 pi turns.
+fn phasor(turns: f32) -> vec2f {
+    let angle = wrapped(turns);
+    return vec2f(cosine(angle), sine((2.0 * PI) * sign(angle) * min(abs(angle), 0.5 - abs(angle))));
+}
+
+// sin(x) / x
+fn sinc(x: f32) -> f32 {
+    if abs(x) < 1e-4 {
+        return 1.0;
+    }
+    return phasor(x * (0.5 / PI)).y / x;
+}
+
+// The angle of `p` from the x axis, in turns. The built-in atan2 may be off by 4096 ulp.
+fn azimuth(p: vec2f) -> f32 {
+    let small = min(abs(p.x), abs(p.y));
+    let large = max(max(abs(p.x), abs(p.y)), 1e-30);
+    // From the nearer of the axis and the diagonal, so that |t| <= tan(pi/8).
+    let diagonal = small > 0.41421356 * large;
+    let t = select(small, small - large, diagonal) / select(large, small + large, diagonal);
+    let s = t * t;
+    let tail = 1.0 / 9.0 - s * (1.0 / 11.0 - s * (1.0 / 13.0 - s * (1.0 / 15.0)));
+    let series = t * (1.0 - s * (1.0 / 3.0 - s * (1.0 / 5.0 - s * (1.0 / 7.0 - s * tail))));
+    let octant = select(0.0, 0.125, diagonal) + series * (0.5 / PI);
+    let quadrant = select(octant, 0.25 - octant, abs(p.y) > abs(p.x));
+    let half = select(quadrant, 0.5 - quadrant, p.x < 0.0);
+    return select(half, -half, p.y < 0.0);
+}
+
+fn complex_product(a: vec2f, b: vec2f) -> vec2f {
+    return vec2f(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}

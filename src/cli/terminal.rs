@@ -49,11 +49,13 @@ pub(super) fn results(summary: &Summary, in_files: bool) {
         vec![result.name.clone(), format!("{} bins, in the run's folder", axes.join(" × "))]
     });
     columns(numbers.chain(large));
-    if let Some(rows) = summary.series_table() {
+    for series in summary.series() {
         say("");
-        columns(rows.into_iter());
-    } else if let Some(series) = summary.series().first() {
-        say(format!("\nThe history is in {}.csv, in the run's folder.", series[0].axes[0].name));
+        let axis = &series[0].axes[0].name;
+        match summary.series_table(&series) {
+            Some(rows) => columns(rows.into_iter()),
+            None => say(format!("The results by {axis} are in {axis}.csv, in the run's folder.")),
+        }
     }
     for result in summary.arrays().filter(is_printed) {
         say(format!("\n{}: {}", result.name, result.description));

@@ -19,9 +19,8 @@ pub(crate) fn read<const N: usize>(path: &Path) -> Result<Vec<Row<N>>> {
 
 /// The error is what follows the file's name in a message.
 fn parse<const N: usize>(text: &str) -> Result<Vec<Row<N>>, String> {
-    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let lines: Vec<(usize, &str)> =
-        (1..).zip(lines).filter(|(_, line)| !line.chars().all(|c| " \t,;\"".contains(c))).collect();
+        (1..).zip(text.lines()).filter_map(|(line, text)| Some((line, content(text)?.trim()))).collect();
     // The last row shows the separator: it cannot be a title.
     let last = lines.last().map_or("", |line| line.1);
     let separator = [b';', b'\t', b',', b' '].into_iter().find(|&separator| {
@@ -31,13 +30,13 @@ fn parse<const N: usize>(text: &str) -> Result<Vec<Row<N>>, String> {
     let separator = separator.or_else(|| b";\t,".iter().copied().find(|&c| last.contains(char::from(c))));
 
     let mut rows = Vec::new();
-    let mut commas = Vec::new();
+    let mut marks = Marks::default();
     let mut doubtful = None;
     for &(line, content) in &lines {
         let cells = split(content, separator.unwrap_or(b' '));
         // A first row with a typing error is not a title.
         if rows.is_empty() && is_title(&cells, N) {
-            let ends_in_a_number = cells.len() == N && number(&cells[N - 1]).is_some();
+            let ends_in_a_number = cells.len() == N && number(cells[N - 1]).is_some();
             doubtful = ends_in_a_number
                 .then(|| format!(":{line}: {:?} is not a number; if this line is a title, start it with #", cells[0]));
             continue;
@@ -49,38 +48,83 @@ fn parse<const N: usize>(text: &str) -> Result<Vec<Row<N>>, String> {
         }
         let mut values = [0.0; N];
         for (value, cell) in values.iter_mut().zip(cells) {
-            *value = number(&cell).ok_or_else(|| format!(":{line}: {cell:?} is not a number"))?;
-            if cell.contains(',') {
-                commas.push((line, cell));
-            }
+            *value = number(cell).ok_or_else(|| format!(":{line}: {cell:?} is not a number"))?;
+            marks.see(line, cell);
         }
         rows.push(Row { line, values });
     }
-    if let Some((line, cell)) = commas.first().filter(|_| commas.iter().all(|(_, cell)| may_group_thousands(cell))) {
-        return Err(format!(
-            ":{line}: the comma in {cell:?} may mark decimals or thousands; use a decimal point, and no grouping"
-        ));
-    }
+    marks.check()?;
     if rows.is_empty() {
         return Err(format!(": found no row of {N} numbers"));
     }
     Ok(rows)
 }
 
-/// The cells of a line, without the empty ones at its ends.
-fn split(line: &str, separator: u8) -> Vec<String> {
+/// Fills `cells` with those of a line, empty ones too. A space stands for any run of blanks.
+pub(super) fn split_into<'a>(cells: &mut Vec<&'a str>, line: &'a str, separator: u8) {
+    cells.clear();
     if separator == b' ' {
-        return line.split_whitespace().map(|cell| cell.trim_matches('"').into()).collect();
+        return cells.extend(line.split_whitespace().map(|cell| cell.trim_matches('"')));
     }
-    let line = line.trim_matches([char::from(separator), ' ']);
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(separator).from_reader(line.as_bytes());
-    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned());
-    // Tabs are repeated to line columns up.
-    cells.filter(|cell| separator != b'\t' || !cell.is_empty()).collect()
+    let mut quoted = false;
+    let separates = |c: char| {
+        quoted ^= c == '"';
+        c == char::from(separator) && !quoted
+    };
+    cells.extend(line.split(separates).map(|cell| cell.trim().trim_matches('"').trim()));
 }
 
-fn is_title(cells: &[String], columns: usize) -> bool {
+/// The cells of a line, without the empty ones at its ends.
+pub(super) fn split(line: &str, separator: u8) -> Vec<&str> {
+    let mut cells = Vec::new();
+    split_into(&mut cells, line.trim_matches([char::from(separator), ' ']), separator);
+    // Tabs are repeated to line columns up.
+    cells.retain(|cell| separator != b'\t' || !cell.is_empty());
+    cells
+}
+
+/// Taken for a comment, one of these in the first column would silently drop its row.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
+/// A line without its comment; `None` if it holds no more than separators.
+pub(super) fn content(line: &str) -> Option<&str> {
+    let starts_comment = |&(at, _): &(usize, &str)| !SPREADSHEET_ERRORS.iter().any(|word| line[at..].starts_with(word));
+    let end = line.match_indices('#').find(starts_comment).map_or(line.len(), |mark| mark.0);
+    Some(&line[..end]).filter(|line| !line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c)))
+}
+
+/// Watches the numbers of a file for commas and points that may group thousands.
+#[derive(Default)]
+pub(super) struct Marks<'a> {
+    comma: Option<(usize, &'a str)>,
+    /// Whether some comma can only be a decimal one.
+    is_decimal: bool,
+    point: Option<(usize, &'a str)>,
+}
+
+impl<'a> Marks<'a> {
+    pub fn see(&mut self, line: usize, cell: &'a str) {
+        if cell.contains(',') {
+            self.comma.get_or_insert((line, cell));
+            self.is_decimal |= !may_group_thousands(cell, ',');
+        } else if self.point.is_none() && may_group_thousands(cell, '.') {
+            self.point = Some((line, cell));
+        }
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        let (mark, (line, cell)) = match (self.comma, self.point) {
+            (Some(comma), _) if !self.is_decimal => ("comma", comma),
+            (Some(_), Some(point)) => ("point", point),
+            _ => return Ok(()),
+        };
+        Err(format!(
+            ":{line}: the {mark} in {cell:?} may mark decimals or thousands; use a decimal point, and no grouping"
+        ))
+    }
+}
+
+fn is_title(cells: &[&str], columns: usize) -> bool {
     let words: Vec<&str> = cells.iter().flat_map(|cell| cell.split_whitespace()).collect();
     let numeric = |word: &&str| word.starts_with(|c: char| c.is_numeric() || "+-−.".contains(c));
     let prose = words.len() > columns && words.iter().any(|word| word.starts_with(char::is_alphabetic));
@@ -88,8 +132,8 @@ fn is_title(cells: &[String], columns: usize) -> bool {
     !words.first().is_some_and(numeric) || prose && !(starts_with_number && cells.len() == columns)
 }
 
-fn may_group_thousands(cell: &str) -> bool {
-    cell.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(whole, rest)| {
+fn may_group_thousands(cell: &str, mark: char) -> bool {
+    cell.trim_start_matches(['-', '+']).split_once(mark).is_some_and(|(whole, rest)| {
         let digits = |part: &str| part.bytes().all(|b| b.is_ascii_digit());
         (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3 && digits(rest)
     })
@@ -126,7 +170,9 @@ mod tests {
             ("1 2\n3\n5 6", ":2: expected 2 columns"),
             ("1O 2\n3 4", ":1: \"1O\" is not a number"),
             ("1,2\n3,NaN", ":2: \"NaN\" is not a number"),
+            ("1,2\n#DIV/0!,4\n5,6", ":2: \"#DIV/0!\" is not a number"),
             ("10;1,500\n20;2,250", ":1: the comma"),
+            ("0,5;1.500\n20;2", ":1: the point"),
             ("energy counts", "no row of 2 numbers"),
         ] {
             let error = values(text).unwrap_err();

@@ -26,3 +26,87 @@ pub(crate) fn read(path: &Path, shape: &[usize]) -> Result<Vec<f64>> {
     }
     array.into_vec().map_err(fail)
 }
+
+/// The rows of a two-dimensional array of f64 or f32, one after the other, and their length.
+pub(crate) fn matrix(bytes: &[u8]) -> Result<(Vec<f64>, usize), String> {
+    const EXPECTED: &str = "expected a two-dimensional array of float64 or float32";
+    // npyz trusts the header's length and shape, so they are looked at first.
+    let (start, length) = match *bytes.strip_prefix(b"\x93NUMPY").ok_or("it is not a .npy file")? {
+        [1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
+        [_, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
+        _ => (12, 0),
+    };
+    let header = bytes.get(start..start + length).ok_or("the file is truncated: it ends in its header")?;
+    let header = String::from_utf8_lossy(header);
+    let numbers = header.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<f64>().ok());
+    if header.matches(['(', '[', '{']).count() != 2 || numbers.map(|n| n.max(1.0)).product::<f64>() > 1e18 {
+        return Err(EXPECTED.into());
+    }
+    let array = npyz::NpyFile::new(bytes).map_err(|_| "its header is damaged")?;
+    let (kind, order) = (array.dtype().descr(), array.order());
+    let (&[rows, columns], Some(size @ (4 | 8)), true) = (array.shape(), array.dtype().num_bytes(), kind.contains('f'))
+    else {
+        return Err(format!("{EXPECTED}, found {kind} of shape {:?}", array.shape()));
+    };
+    let (rows, columns, held) = (rows as usize, columns as usize, (bytes.len() - start - length) / size);
+    if held < rows.saturating_mul(columns) {
+        return Err(format!("the file is truncated: it declares {rows} × {columns} numbers, and has {held}"));
+    }
+    let values = match size {
+        4 => array.into_vec::<f32>().map(|values| values.into_iter().map(f64::from).collect()),
+        _ => array.into_vec::<f64>(),
+    };
+    let mut values = values.map_err(|cause| cause.to_string())?;
+    if order == npyz::Order::Fortran {
+        values = (0..values.len()).map(|i| values[i % columns * rows + i / columns]).collect();
+    }
+    Ok((values, columns))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::matrix;
+
+    fn file(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+        let header = format!("{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': ({shape}), }}\n");
+        [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), data].concat()
+    }
+
+    #[test]
+    fn both_orders_sizes_and_byte_orders_read_alike() {
+        let rows = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
+        let by_column = [1.0, 4.0, 2.0, 5.0, 3.0, 6.0].map(f32::to_be_bytes);
+        for bytes in [
+            file("<f8", "False", "2, 3", rows.map(f64::to_le_bytes).as_flattened()),
+            file(">f4", "True", "2, 3", by_column.as_flattened()),
+        ] {
+            assert_eq!(matrix(&bytes), Ok((rows.to_vec(), 3)));
+        }
+    }
+
+    #[test]
+    fn other_arrays_are_refused() {
+        for (kind, shape, message) in [
+            ("<i8", "1, 1", "found '<i8'"),
+            ("<f8", "1,", "shape [1]"),
+            ("<f8", "1000000000, 6", "truncated"),
+            ("<f8", "99999999999, 99999999999", "expected a two-dimensional"),
+        ] {
+            assert!(matrix(&file(kind, "False", shape, &[0; 8])).unwrap_err().contains(message), "{shape}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_damaged_file_is_read_or_refused(place in 0..110usize, byte: u8, length in 0..400usize) {
+            let mut bytes = file("<f8", "True", "2, 3", &[0; 48]);
+            bytes[place] = byte;
+            bytes.truncate(length);
+            prop_assert!(!matrix(&bytes).is_ok_and(|(values, _)| values.len() > 12));
+        }
+    }
+}

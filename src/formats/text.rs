@@ -40,7 +40,7 @@ pub(crate) fn decoded(path: &Path, bytes: Vec<u8>) -> Result<String> {
     decode(bytes).ok_or_else(|| Error::reading(path, "it is not a text file"))
 }
 
-fn decode(bytes: Vec<u8>) -> Option<String> {
+pub(super) fn decode(bytes: Vec<u8>) -> Option<String> {
     let utf16 = |word: fn([u8; 2]) -> u16| {
         let (pairs, []) = bytes.as_chunks() else { return None };
         char::decode_utf16(pairs.iter().map(|&pair| word(pair))).collect::<Result<String, _>>().ok()

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use glam::DVec2;
+use glam::DVec3;
 
 use super::markup::{base64, escape};
 
@@ -30,35 +30,35 @@ pub(crate) fn write_rectilinear(
     writeln!(out, "</Coordinates></Piece></RectilinearGrid></VTKFile>")
 }
 
-/// Writes a `.vtu` mesh in the plane z = 0, and named fields at its nodes.
-pub(crate) fn write_triangles(
+/// Writes a `.vtu` mesh of vertices or triangles, and named fields at its nodes.
+pub(crate) fn write_cells<const CORNERS: usize>(
     out: &mut dyn Write,
-    nodes: &[DVec2],
-    triangles: &[[u32; 3]],
+    nodes: &[DVec3],
+    cells: &[[u32; CORNERS]],
     fields: &[(&str, Vec<f64>)],
 ) -> io::Result<()> {
-    const TRIANGLE: u8 = 5;
+    let cell_type: u8 = if CORNERS == 1 { 1 } else { 5 };
     write_head(out, "UnstructuredGrid")?;
-    writeln!(out, r#"<UnstructuredGrid><Piece NumberOfPoints="{}" NumberOfCells="{}">"#, nodes.len(), triangles.len())?;
+    writeln!(out, r#"<UnstructuredGrid><Piece NumberOfPoints="{}" NumberOfCells="{}">"#, nodes.len(), cells.len())?;
     writeln!(out, r#"<PointData Scalars="{}">"#, fields.first().map_or(String::new(), |field| escape(field.0)))?;
     for (name, values) in fields {
         write_array(out, name, values.iter().copied())?;
     }
     writeln!(out, "</PointData><Points>")?;
-    let coordinates = nodes.iter().flat_map(|node| [node.x, node.y, 0.0]);
+    let coordinates = nodes.iter().flat_map(|node| node.to_array());
     write_bytes(out, r#"type="Float64" NumberOfComponents="3""#, coordinates.flat_map(f64::to_le_bytes))?;
     writeln!(out, "</Points><Cells>")?;
     write_bytes(
         out,
         r#"type="Int32" Name="connectivity""#,
-        triangles.as_flattened().iter().flat_map(|node| node.to_le_bytes()),
+        cells.as_flattened().iter().flat_map(|node| node.to_le_bytes()),
     )?;
     write_bytes(
         out,
         r#"type="Int32" Name="offsets""#,
-        (1..=triangles.len() as u32).flat_map(|cell| (3 * cell).to_le_bytes()),
+        (1..=cells.len() as u32).flat_map(|cell| (CORNERS as u32 * cell).to_le_bytes()),
     )?;
-    write_bytes(out, r#"type="UInt8" Name="types""#, triangles.iter().map(|_| TRIANGLE))?;
+    write_bytes(out, r#"type="UInt8" Name="types""#, cells.iter().map(|_| cell_type))?;
     writeln!(out, "</Cells></Piece></UnstructuredGrid></VTKFile>")
 }
 

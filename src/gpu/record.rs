@@ -7,13 +7,13 @@ macro_rules! record {
         $(
             #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
             #[repr(C)]
-            pub(super) struct $name {
+            pub(crate) struct $name {
                 $(pub $field: $type,)+
             }
         )+
 
         #[cfg(test)]
-        pub(super) const RECORDS: &[$crate::gpu::validation::Record] = &[$($crate::gpu::validation::Record {
+        pub(crate) const RECORDS: &[$crate::gpu::validation::Record] = &[$($crate::gpu::validation::Record {
             name: stringify!($name),
             size: size_of::<$name>(),
             offsets: &[$((stringify!($field), std::mem::offset_of!($name, $field))),+],

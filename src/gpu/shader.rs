@@ -69,7 +69,8 @@ impl Shader {
 
     /// Includes `mul_wide` and the two-word accumulators in `sums`, which the caller binds.
     pub fn wide_integers(self, has_int64: bool) -> Self {
-        self.include(if has_int64 { wgsl!("common/wide_int64.wgsl") } else { wgsl!("common/wide_portable.wgsl") })
+        let form = if has_int64 { wgsl!("common/wide_int64.wgsl") } else { wgsl!("common/wide_portable.wgsl") };
+        self.include(wgsl!("common/wide.wgsl")).include(form)
     }
 
     /// Makes `Real` stand for `T`.

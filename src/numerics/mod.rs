@@ -2,9 +2,11 @@
 
 pub(crate) mod alias;
 pub(crate) mod batches;
+pub(crate) mod bounds;
 pub(crate) mod cg;
 pub(crate) mod communicator;
 mod dense;
+pub(crate) mod fft;
 pub(crate) mod multigrid;
 pub(crate) mod random;
 pub(crate) mod sparse;

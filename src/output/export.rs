@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::Surface;
 use super::folder::{Draft, Folder};
 use crate::error::Result;
@@ -15,6 +17,8 @@ pub(crate) enum Export {
     Column { name: &'static str, values: Vec<f64> },
     /// Fields at the nodes of a surface, in SI. Those with a time form a series, in which this is `number`.
     Frame { surface: Arc<Surface>, time: Option<f64>, number: usize, fields: Vec<(&'static str, Vec<f64>)> },
+    /// The same for points in space, such as particles.
+    Cloud { points: Vec<DVec3>, time: f64, number: usize, fields: Vec<(&'static str, Vec<f64>)> },
 }
 
 /// A run's files so far. None is in place before the run's own summary is.
@@ -41,15 +45,28 @@ impl<'a> Writer<'a> {
                 draft.write(&format!("{name}.mtx"), |out| matrix_market::write_column(out, &values))?
             }
             Export::Frame { surface, time, number, fields } => {
-                let name = time.map_or(format!("{FRAMES}.vtu"), |_| format!("{FRAMES}.{number:04}.vtu"));
-                draft.write(&name, |out| vtk::write_triangles(out, &surface.nodes, &surface.triangles, &fields))?;
-                // ParaView would overlay the two sides of a jump, if they had one time.
-                let earliest = self.series.last().map_or(f64::MIN, |last| last.0 + 1e-9 * last.0.abs().max(1e-9));
-                self.series.extend(time.map(|time| (time.max(earliest), name)));
+                let nodes: Vec<DVec3> = surface.nodes.iter().map(|node| node.extend(0.0)).collect();
+                let name = self.frame(time, number);
+                draft.write(&name, |out| vtk::write_cells(out, &nodes, &surface.triangles, &fields))?;
+            }
+            Export::Cloud { points, time, number, fields } => {
+                let vertices: Vec<[u32; 1]> = (0..points.len() as u32).map(|point| [point]).collect();
+                let name = self.frame(Some(time), number);
+                draft.write(&name, |out| vtk::write_cells(out, &points, &vertices, &fields))?;
             }
         }
         self.draft = Some(draft);
         Ok(())
+    }
+
+    /// Names the file of a frame, and enters it in the series.
+    fn frame(&mut self, time: Option<f64>, number: usize) -> String {
+        let Some(time) = time else { return format!("{FRAMES}.vtu") };
+        let name = format!("{FRAMES}.{number:04}.vtu");
+        // ParaView would overlay the two sides of a jump, if they had one time.
+        let earliest = self.series.last().map_or(f64::MIN, |last| last.0 + 1e-9 * last.0.abs().max(1e-9));
+        self.series.push((time.max(earliest), name.clone()));
+        name
     }
 
     pub(super) fn into_draft(mut self) -> Result<Draft<'a>> {

@@ -48,6 +48,13 @@ pub(crate) enum Content {
         curves: Vec<Curve>,
         logarithmic: bool,
     },
+    /// Curves to scale, within these corners.
+    Plan {
+        low: DVec2,
+        high: DVec2,
+        curves: Vec<Curve>,
+        backdrop: Option<Backdrop>,
+    },
     /// Values at the nodes of a surface.
     Contours {
         surface: Arc<Surface>,
@@ -64,17 +71,38 @@ pub(crate) enum Content {
 pub(crate) struct Curve {
     pub label: String,
     pub points: Vec<[f64; 2]>,
-    /// Whether it is a line, rather than dots.
-    pub joined: bool,
+    pub stroke: Stroke,
+}
+
+/// A line has a break at each point that is undefined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stroke {
+    Line,
+    Dots,
+    /// A thin, dark line, which takes no colour of its own.
+    Guide,
+}
+
+/// Values on an even grid that fills a plan, y fastest.
+#[derive(Clone, Debug)]
+pub(crate) struct Backdrop {
+    pub values: Vec<f64>,
+    pub rows: usize,
+    pub label: Label,
 }
 
 impl Curve {
     pub fn line(label: &str, points: Vec<[f64; 2]>) -> Self {
-        Self { label: label.into(), points, joined: true }
+        Self { label: label.into(), points, stroke: Stroke::Line }
     }
 
     pub fn dots(label: &str, points: Vec<[f64; 2]>) -> Self {
-        Self { label: label.into(), points, joined: false }
+        Self { label: label.into(), points, stroke: Stroke::Dots }
+    }
+
+    pub fn guides(label: &str, segments: impl IntoIterator<Item = [[f64; 2]; 2]>) -> Self {
+        let points = segments.into_iter().flat_map(|[from, to]| [from, to, [f64::NAN; 2]]).collect();
+        Self { label: label.into(), points, stroke: Stroke::Guide }
     }
 }
 

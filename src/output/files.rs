@@ -56,6 +56,9 @@ pub(crate) fn write_run(writer: Writer, summary: &Summary, setup: &[Figure]) -> 
     }
     for result in summary.results.iter().filter(|result| result.is_indexed()) {
         draft.write(&format!("{}.npy", stem_of(result)), |out| npy::write(out, &result.shape(), &result.values))?;
+        if let Some(columns) = result.columns().filter(|_| result.axes[0].len() <= MAX_CSV_ROWS) {
+            draft.write(&format!("{}.csv", stem_of(result)), |out| tables::write_list(out, columns, &result.values))?;
+        }
     }
     let mut figures = summary.figures.clone();
     for result in summary.arrays() {

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::formats::number::significant;
-use crate::scene::units::Units;
+use crate::scene::units::{NONE, Units};
+
+/// The second axis of a list.
+const COLUMN: &str = "column";
 
 /// One named result: a number or an array, with its unit and standard error.
 ///
@@ -54,6 +57,10 @@ pub(crate) enum Coordinates {
 impl Axis {
     pub fn indices(name: &str, count: usize) -> Self {
         Self { name: name.into(), coordinates: Coordinates::Indices { count } }
+    }
+
+    pub fn points(name: &str, unit: &str, values: Vec<f64>) -> Self {
+        Self { name: name.into(), coordinates: Coordinates::Points { unit: unit.into(), values } }
     }
 
     pub fn len(&self) -> usize {
@@ -151,6 +158,24 @@ impl Quantity {
     /// Whether it has a value for each node or row: too many for people, and so only for `.npy`.
     pub(crate) fn is_indexed(&self) -> bool {
         self.axes.iter().any(|axis| matches!(axis.coordinates, Coordinates::Indices { .. }))
+    }
+
+    /// The headings of its columns, if it is a list with a row for each of many things.
+    pub(crate) fn columns(&self) -> Option<&[String]> {
+        match &self.axes[..] {
+            [_, Axis { name, coordinates: Coordinates::Labels { labels } }] if name == COLUMN => Some(labels),
+            _ => None,
+        }
+    }
+
+    /// A list with a row for each `thing`, whose `columns` name their own units.
+    pub(crate) fn list(name: &str, description: &str, thing: &str, columns: &[&str], values: Vec<f64>) -> Self {
+        let labels = columns.iter().map(|&column| column.into()).collect();
+        let axes = vec![
+            Axis::indices(thing, values.len() / columns.len()),
+            Axis { name: COLUMN.into(), coordinates: Coordinates::Labels { labels } },
+        ];
+        Self { axes, values, ..Self::exact(name, description, NONE, 0.0) }
     }
 
     pub(crate) fn with_sigma(self, sigma: f64) -> Self {

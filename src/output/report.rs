@@ -111,9 +111,9 @@ fn numbers(summary: &Summary) -> String {
 }
 
 fn history(summary: &Summary) -> String {
-    let Some(rows) = summary.series_table() else { return String::new() };
     let row = |row: &Vec<String>| [code(&row[0])].into_iter().chain(row[1..].iter().map(|cell| escape(cell))).collect();
-    table(&rows[0].iter().map(String::as_str).collect::<Vec<_>>(), rows[1..].iter().map(row))
+    let tables = summary.series().into_iter().filter_map(|series| summary.series_table(&series));
+    tables.map(|rows| table(&Vec::from_iter(rows[0].iter().map(String::as_str)), rows[1..].iter().map(row))).collect()
 }
 
 fn listing(summary: &Summary, result: &Quantity) -> String {

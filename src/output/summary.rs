@@ -12,6 +12,7 @@ use crate::scene::units::{NONE, Units};
 pub(super) const FORMAT: u64 = 1;
 /// A longer history is left to its CSV file.
 const MAX_COLUMNS: usize = 12;
+const INNER_AXES: [&str; 2] = ["step", "iteration"];
 
 /// The entries of `object`, after the format and the program that wrote them.
 pub(super) fn stamped(object: Value) -> Value {
@@ -129,14 +130,11 @@ impl Summary {
         groups.into_values().collect()
     }
 
-    /// The results at each time as rows of text, with a column for each time, if those are few.
-    pub(crate) fn series_table(&self) -> Option<Vec<Vec<String>>> {
-        let series = self
-            .series()
-            .into_iter()
-            .next()
-            .filter(|series| series[0].points("time").is_some_and(|times| times.len() <= MAX_COLUMNS))?;
-        let axis = &series[0].axes[0];
+    /// One group of [`Self::series`] as rows of text, with a column for each point, if those are few.
+    pub(crate) fn series_table(&self, series: &[&Quantity]) -> Option<Vec<Vec<String>>> {
+        // Steps and iterations are a solver's own business.
+        let axis =
+            Some(&series[0].axes[0]).filter(|axis| axis.len() <= MAX_COLUMNS && !INNER_AXES.contains(&&*axis.name))?;
         let head =
             [axis.name.clone()].into_iter().chain((0..axis.len()).map(|point| axis.describe(point, &self.units)));
         let row = |result: &&Quantity| {

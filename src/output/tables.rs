@@ -66,3 +66,13 @@ pub(super) fn write_series(out: &mut dyn Write, series: &[&Quantity]) -> io::Res
     }
     table.flush()
 }
+
+/// Rows of `values` under their headings.
+pub(super) fn write_list(out: &mut dyn Write, columns: &[String], values: &[f64]) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(columns)?;
+    for row in values.chunks(columns.len()) {
+        table.write_record(row.iter().map(|&value| number(Some(value))))?;
+    }
+    table.flush()
+}

@@ -35,7 +35,7 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Its time ends with the last read-back, and its size is the work done. The summary comes too.
+    /// Its speed is a rate, whose time ends with the last read-back. The summary comes too.
     fn run(&self, setting: Option<&str>) -> Result<(Timed, Summary)> {
         let settings: Vec<&str> = setting.iter().chain(self.settings).copied().collect();
         let scene = Scene::parse(self.case.scene, format!("{}.json", self.case.name), &settings)?;
@@ -48,7 +48,7 @@ impl Runner<'_> {
         if summary.status != Status::Complete {
             checks.push(Check { name: "status".into(), passed: false, detail: "the run did not reach its end".into() });
         }
-        Ok((Timed { seconds, size, checks, times: summary.times.clone() }, summary))
+        Ok((Timed { speed: size / seconds, size, checks, times: summary.times.clone() }, summary))
     }
 
     /// Finding the size also warms the device up.
@@ -57,9 +57,10 @@ impl Runner<'_> {
         let mut size = FIRST_SIZE;
         loop {
             let trial: Timed = run(size)?;
+            let seconds = trial.size / trial.speed;
             // A setting may have fixed the size.
-            let is_settled = trial.seconds > SECONDS / 2.0 || trial.size != size.round();
-            size *= (SECONDS / trial.seconds).min(30.0);
+            let is_settled = seconds > SECONDS / 2.0 || trial.size != size.round();
+            size *= (SECONDS / seconds).min(30.0);
             if is_settled {
                 return (0..REPEATS).map(|_| run(size)).collect();
             }
@@ -70,7 +71,7 @@ impl Runner<'_> {
         let start = Instant::now();
         let (timed, summary) = self.run(None)?;
         let size = summary.result("unknowns").map_or(f64::NAN, |unknowns| unknowns.values[0]);
-        Ok(Timed { seconds: start.elapsed().as_secs_f64(), size, ..timed })
+        Ok(Timed { speed: start.elapsed().as_secs_f64(), size, ..timed })
     }
 }
 
@@ -88,23 +89,20 @@ pub(crate) fn measure(
     observer: fn() -> ControlFlow<()>,
 ) -> Result<()> {
     let runner = Runner { case, device, settings, observer };
-    let mut runs = match case.measure {
-        Measure::Rate { work } => runner.at_a_second_each(work)?,
-        Measure::WholeRun => after_a_warm_up(|| runner.whole())?,
-        Measure::Iteration(prepare) => {
-            after_a_warm_up(prepare(&Document::parse(case.scene, Path::new(case.name), settings)?.root(), device)?)?
+    let (mut runs, unit, counted) = match case.measure {
+        Measure::Rate { work } => (runner.at_a_second_each(work)?, format!("{work}/s"), work),
+        Measure::WholeRun => (after_a_warm_up(|| runner.whole())?, "s".into(), "unknowns"),
+        Measure::Operation { prepare, unit, counted } => {
+            let document = Document::parse(case.scene, Path::new(case.name), settings)?;
+            (after_a_warm_up(prepare(&document.root(), device)?)?, unit.into(), counted)
         }
     };
     let passed = runs.iter().flat_map(|run| &run.checks).all(Check::passed);
-    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    runs.sort_by(|a, b| a.speed.total_cmp(&b.speed));
     let median = runs.swap_remove(REPEATS / 2);
-    let (speed, unit, counted) = match case.measure {
-        Measure::Rate { work } => (median.size / median.seconds, format!("{work}/s"), work),
-        Measure::WholeRun => (median.seconds, "s".into(), "unknowns"),
-        Measure::Iteration(_) => (1e6 * median.seconds, "us/iteration".into(), "unknowns"),
-    };
+    let speed = if passed { median.speed } else { f64::NAN };
     report.results.extend([
-        Quantity::exact(case.name, format!("Median of {REPEATS} runs"), &unit, if passed { speed } else { f64::NAN }),
+        Quantity::exact(case.name, format!("Median of {REPEATS} runs"), &unit, speed),
         Quantity::exact(format!("{}.size", case.name), format!("The {counted} of one run"), NONE, median.size),
     ]);
     report.times.extend(median.times.into_iter().map(|(stage, seconds)| (format!("{}.{stage}", case.name), seconds)));

@@ -103,8 +103,14 @@ impl Expectation {
     }
 
     /// The check tells of the value that fared worst.
-    pub fn judge(&self, results: &[Quantity], complete: bool, units: &Units) -> Result<Check> {
-        let (position, range) = self.selection.find(results)?;
+    pub fn judge(&self, results: &[Quantity], complete: bool, units: &Units) -> Check {
+        let listed = [&self.values, &self.at_least, &self.at_most].map(Vec::len).into_iter().max();
+        // A history can end sooner than planned, as when a beam is lost.
+        let Some((position, range)) = self.selection.find(results).ok().filter(|found| Some(found.1.len()) == listed)
+        else {
+            let detail = "the result has another length than was planned".into();
+            return Check { name: self.selection.to_string(), passed: false, detail };
+        };
         let verdicts: Vec<Verdict> =
             range.enumerate().map(|(entry, index)| self.verdict(entry, &results[position], index, units)).collect();
         let failures = verdicts.iter().filter(|verdict| !verdict.passed).count();
@@ -124,7 +130,7 @@ impl Expectation {
             worst => worst.map(|worst| worst.1.detail.clone()).unwrap_or_default(),
         };
         detail.extend(self.source.as_ref().map(|source| format!(" ({source})")));
-        Ok(Check { name: self.selection.to_string(), passed: complete && failures == 0, detail })
+        Check { name: self.selection.to_string(), passed: complete && failures == 0, detail }
     }
 
     fn verdict(&self, entry: usize, result: &Quantity, index: usize, units: &Units) -> Verdict {

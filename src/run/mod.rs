@@ -64,7 +64,7 @@ impl Scene {
         };
         let mut checks = results.checks;
         for expectation in &self.expectations {
-            checks.push(expectation.judge(&results.quantities, finished, &self.units)?);
+            checks.push(expectation.judge(&results.quantities, finished, &self.units));
         }
         let parts = results.times.0.into_iter().map(|(part, seconds)| (format!("compute.{part}"), seconds));
         Ok(Summary {

@@ -221,6 +221,12 @@ impl<'a> Field<'a> {
         Ok(count)
     }
 
+    /// The count under `key`, or its `default`.
+    pub fn count_or(&self, key: &str, range: std::ops::RangeInclusive<u64>, default: u64) -> Result<u64> {
+        self.assume(key, default);
+        Ok(self.optional(key, |field| field.count(range))?.unwrap_or(default))
+    }
+
     /// `"1 %"` as 0.01, or `None` if this is no percentage.
     pub fn percentage(&self) -> Option<f64> {
         let number: f64 = self.as_text()?.trim().strip_suffix('%')?.trim().parse().ok()?;

@@ -3,6 +3,7 @@
 mod bins;
 mod field;
 mod overrides;
+mod placement;
 mod suggest;
 mod table;
 mod tree;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 pub(crate) use field::{Field, Place};
+pub(crate) use placement::frame_along;
 pub(crate) use suggest::{nearest, unknown};
 pub(crate) use table::Table;
 

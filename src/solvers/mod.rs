@@ -3,6 +3,7 @@
 pub(crate) mod linear;
 pub(crate) mod photon;
 
+mod beam;
 mod plate;
 mod state;
 
@@ -13,7 +14,7 @@ use crate::gpu::{Device, StageTimes};
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
 
-pub(crate) static SOLVERS: [Solver; 3] = [photon::SOLVER, plate::SOLVER, linear::SOLVER];
+pub(crate) static SOLVERS: [Solver; 4] = [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER];
 
 pub(crate) struct Solver {
     pub name: &'static str,
@@ -69,14 +70,15 @@ pub(crate) enum Measure {
     Rate { work: &'static str },
     /// Seconds from the scene's text to its results.
     WholeRun,
-    /// Microseconds of one iteration. The scene has only the keys that this function reads.
-    Iteration(fn(&Field, &Device) -> Result<Trial>),
+    /// An operation that `prepare` sets up from a scene of its own kind. The trial's size counts `counted`.
+    Operation { prepare: fn(&Field, &Device) -> Result<Trial>, unit: &'static str, counted: &'static str },
 }
 
 pub(crate) type Trial = Box<dyn FnMut() -> Result<Timed>>;
 
 pub(crate) struct Timed {
-    pub seconds: f64,
+    /// In the benchmark's unit.
+    pub speed: f64,
     pub size: f64,
     pub checks: Vec<Check>,
     /// Seconds per stage.

@@ -114,7 +114,7 @@ impl Canvas {
 
     /// Only their parts near the axes are drawn: rasterisers fail on huge coordinates.
     pub fn lines(&mut self, lines: impl IntoIterator<Item = [[f64; 2]; 2]>, style: &str) {
-        let mut path = String::new();
+        let (mut path, mut pen) = (String::new(), String::new());
         for [a, b] in lines {
             let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
             for axis in 0..2 {
@@ -123,7 +123,11 @@ impl Canvas {
             }
             for (command, t) in [('M', enter), ('L', leave)].into_iter().filter(|_| enter < leave) {
                 let [u, v] = [0, 1].map(|axis| a[axis] + t * (b[axis] - a[axis]));
-                path += &format!("{command}{:.1} {:.1}", self.frame.x(u), self.frame.y(v));
+                let place = format!("{:.1} {:.1}", self.frame.x(u), self.frame.y(v));
+                if place != pen {
+                    path += &format!("{command}{place}");
+                    pen = place;
+                }
             }
         }
         self.data += &format!(r#"<path d="{path}" {style}/>"#);
@@ -134,7 +138,7 @@ impl Canvas {
             return;
         }
         self.data += &format!(
-            r#"<circle cx="{:.1}" cy="{:.1}" r="{radius}" fill="{colour}"/>"#,
+            r#"<circle cx="{:.1}" cy="{:.1}" r="{radius:.1}" fill="{colour}"/>"#,
             self.frame.x(u),
             self.frame.y(v)
         );

@@ -1,6 +1,7 @@
 //! Figures as SVG, and that as PNG.
 
 mod canvas;
+mod curves;
 mod png;
 mod scale;
 mod surface;
@@ -8,7 +9,7 @@ mod surface;
 use std::io;
 
 use super::figure::{Section, Series};
-use super::{Content, Curve, Figure, Label};
+use super::{Content, Figure, Label};
 use crate::scene::units::{NONE, Units};
 use canvas::{Canvas, Frame, INK};
 use scale::Scale;
@@ -46,7 +47,11 @@ impl Plot {
                 map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale)
             }
             Content::Section(content) => section(content, x, y),
-            Content::Curves { curves: own, logarithmic } => curves(own, *logarithmic, x, y),
+            Content::Curves { curves: own, logarithmic } => curves::chart(own, *logarithmic, x, y),
+            Content::Plan { low, high, curves: own, backdrop } => {
+                let backdrop = backdrop.as_ref().map(|backdrop| (backdrop, shown(&backdrop.label, units)));
+                curves::plan([*low, *high], own, backdrop, x, y)
+            }
             Content::Contours { surface, values, label } => {
                 surface::contours(surface, values, [x, y, shown(label, units)])
             }
@@ -86,26 +91,6 @@ fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit) -> Canvas {
             .filter(|(series, _)| !series.label.is_empty())
             .map(|(series, colour)| (&*series.label, colour, 1.0)),
     );
-    canvas
-}
-
-fn curves(curves: &[Curve], logarithmic: bool, x: Unit, y: Unit) -> Canvas {
-    let along = |axis: usize| curves.iter().flat_map(move |curve| curve.points.iter().map(move |point| point[axis]));
-    let (x, y) = (
-        Scale::around(along(0), x, 0.02),
-        if logarithmic { Scale::decades(along(1), y) } else { Scale::around(along(1), y, 0.04) },
-    );
-    let mut canvas = Canvas::new(Frame::WIDE, &x, &y);
-    for (curve, colour) in curves.iter().zip(PALETTE) {
-        let points: Vec<[f64; 2]> = curve.points.iter().map(|&[a, b]| [x.share(a), y.share(b)]).collect();
-        match curve.joined {
-            true => canvas
-                .path(&points, &format!(r#"fill="none" stroke="{colour}" stroke-width="1.6" stroke-linejoin="round""#)),
-            false => points.iter().for_each(|&point| canvas.dot(point, 3.5, colour)),
-        }
-    }
-    let labelled = curves.iter().zip(PALETTE).filter(|(curve, _)| !curve.label.is_empty());
-    canvas.legend(labelled.map(|(curve, colour)| (&*curve.label, colour, 1.0)));
     canvas
 }
 

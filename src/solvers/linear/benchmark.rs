@@ -65,7 +65,7 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
         let passed = verdict == Verdict::Running && found < 0.01 && (found - estimated).abs() <= DRIFT;
         let detail = format!("{found:.3e} in f64 after {ITERATIONS} iterations, which estimate {estimated:.3e}");
         Ok(Timed {
-            seconds,
+            speed: 1e6 * seconds,
             size: rows as f64,
             checks: vec![Check { name: "residual".into(), passed, detail }],
             times: Vec::new(),

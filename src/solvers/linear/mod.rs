@@ -16,18 +16,17 @@ use crate::gpu::Device;
 use crate::output::Figure;
 use scene::System;
 
+const ITERATION: Measure =
+    Measure::Operation { prepare: benchmark::prepare, unit: "us/iteration", counted: "unknowns" };
+
 pub(super) const SOLVER: Solver = Solver {
     name: "linear",
     keys: scene::KEYS,
     read: |root| Ok(Box::new(System::read(root)?)),
     examples: &[example!("linear", "poisson", "poisson.mtx")],
     benchmarks: &[
-        Benchmark {
-            name: "linear.small",
-            scene: r#"{"rows": 15123}"#,
-            measure: Measure::Iteration(benchmark::prepare),
-        },
-        Benchmark { name: "linear.large", scene: r#"{"rows": 4e6}"#, measure: Measure::Iteration(benchmark::prepare) },
+        Benchmark { name: "linear.small", scene: r#"{"rows": 15123}"#, measure: ITERATION },
+        Benchmark { name: "linear.large", scene: r#"{"rows": 4e6}"#, measure: ITERATION },
     ],
 };
 

@@ -34,17 +34,6 @@ pub(crate) struct Beam {
     pub frame: DMat3,
 }
 
-/// A frame whose z is `axis`, reached by the shortest turn.
-pub(crate) fn frame_along(axis: DVec3) -> DMat3 {
-    let DVec3 { x, y, z } = axis;
-    if z < -1.0 + 1e-12 {
-        return DMat3::from_cols(DVec3::X, DVec3::NEG_Y, DVec3::NEG_Z);
-    }
-    // Written out so that turns onto an axis are exact.
-    let width = DVec3::new(1.0 - x * x / (1.0 + z), -x * y / (1.0 + z), -x).normalize();
-    DMat3::from_cols(width, axis.cross(width), axis)
-}
-
 /// The direction at 1 - cos θ = `t` from z, at a random azimuth.
 pub(crate) fn tilted(t: f64, random: &mut Random) -> DVec3 {
     (random.on_circle() * (t * (2.0 - t)).sqrt()).extend(1.0 - t)

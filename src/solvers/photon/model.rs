@@ -3,7 +3,7 @@
 use glam::{DVec3, DVec4};
 use rayon::prelude::*;
 
-use super::beam::{Beam, Spread, frame_along};
+use super::beam::{Beam, Spread};
 use super::geometry::solid::Solid;
 use super::geometry::survey::Survey;
 use super::geometry::{Bounds, Walker};
@@ -16,6 +16,7 @@ use super::tally::layout::Layout;
 use crate::error::Result;
 use crate::numerics::batches::Estimate;
 use crate::numerics::random::Random;
+use crate::scene::frame_along;
 
 /// Secondaries that may wait at once: an annihilation partner, and X-rays.
 pub(crate) const STACK_SIZE: usize = 4;

@@ -4,7 +4,8 @@ use glam::{DVec3, DVec4};
 
 use super::{Photon, Worker};
 use crate::numerics::random::Random;
-use crate::solvers::photon::beam::{frame_along, tilted};
+use crate::scene::frame_along;
+use crate::solvers::photon::beam::tilted;
 use crate::solvers::photon::geometry::Ray;
 use crate::solvers::photon::model::{ROULETTE, STACK_SIZE};
 use crate::solvers::photon::physics::angles::Scattering;

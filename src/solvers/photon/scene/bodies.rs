@@ -1,12 +1,11 @@
 //! Bodies: their shapes and placement.
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::DVec3;
 
 use super::materials::Library;
 use super::{CM_PER_M, coordinate, extent, point, size};
 use crate::error::Result;
 use crate::scene::{Field, Place, units};
-use crate::solvers::photon::beam::frame_along;
 use crate::solvers::photon::geometry::solid::{Profile, Solid};
 use crate::solvers::photon::geometry::{Bounds, MAX_BODIES};
 
@@ -47,7 +46,7 @@ pub(super) fn read(list: &Field, library: &mut Library) -> Result<(Vec<Body>, Ve
             listed,
             place: field.place(),
         };
-        bodies.push((body, shape(&field.require("shape")?)?.placed(placement(field)?)));
+        bodies.push((body, shape(&field.require("shape")?)?.placed(field.placement(point)?)));
     }
     bodies.sort_by(|a, b| a.0.priority.total_cmp(&b.0.priority));
     Ok(bodies.into_iter().unzip())
@@ -98,24 +97,4 @@ fn cuboid(shape: &Field) -> Result<Solid> {
     }
     let (x, y, z) = (extent(&shape.require("x")?)?, extent(&shape.require("y")?)?, extent(&shape.require("z")?)?);
     Ok(Solid::cuboid(Bounds { low: DVec3::new(x[0], y[0], z[0]), high: DVec3::new(x[1], y[1], z[1]) }))
-}
-
-/// Turns about the origin by `axis` or `rotation`, then moves the origin to `position`.
-pub(super) fn placement(field: &Field) -> Result<DAffine3> {
-    let mut turn = DMat3::IDENTITY;
-    match field.at_most_one(&["axis", "rotation"])? {
-        Some(("axis", axis)) => turn = frame_along(axis.direction()?),
-        Some((_, rotations)) => {
-            for rotation in rotations.one_or_many() {
-                rotation.keys(&["axis", "angle"])?;
-                let angle = rotation.require("angle")?.quantity(units::ANGLE)?;
-                turn = DMat3::from_axis_angle(rotation.require("axis")?.direction()?, angle) * turn;
-            }
-        }
-        None => {}
-    }
-    // Right angles are made exact, so that faces meant to touch do.
-    let exact = |entry: f64| if (entry - entry.round()).abs() < 1e-13 { entry.round() } else { entry };
-    let turn = DMat3::from_cols_array(&turn.to_cols_array().map(exact));
-    Ok(DAffine3::from_mat3_translation(turn, field.optional("position", point)?.unwrap_or_default()))
 }

@@ -81,7 +81,6 @@ impl Setup {
             None => library.index(Material::default()),
         };
         let (bodies, solids) = bodies::read(&root.require("bodies")?, &mut library)?;
-        root.assume("seed", 1);
         let mut setup = Self {
             materials: library.used,
             bodies,
@@ -93,7 +92,7 @@ impl Setup {
             max_collisions: root
                 .optional("max_collisions", |field| Ok(field.count(1..=COLLISION_CAP.into())? as u32))?,
             stop: Stop::read(root)?,
-            seed: root.optional("seed", |field| field.count(0..=u64::MAX))?.unwrap_or(1),
+            seed: root.count_or("seed", 0..=u64::MAX, 1)?,
             kernels: root.choice_or_first("kernels", &[("fused", Kernels::Fused), ("staged", Kernels::Staged)])?,
             tallies: Vec::new(),
         };

@@ -6,8 +6,8 @@ use glam::{DMat3, DVec2, DVec3};
 
 use super::{CM_PER_M, point, size};
 use crate::error::Result;
-use crate::scene::{Field, Place, units};
-use crate::solvers::photon::beam::{Beam, Spread, frame_along};
+use crate::scene::{Field, Place, frame_along, units};
+use crate::solvers::photon::beam::{Beam, Spread};
 use crate::solvers::photon::spectrum::{Intensity, Piece, Spectrum};
 
 pub(crate) struct Source {

@@ -1,6 +1,5 @@
 //! Tallies: a score, filters and bins.
 
-use super::bodies::placement;
 use super::{Estimator, Setup, in_cm};
 use crate::error::Result;
 use crate::scene::{Field, units};
@@ -39,7 +38,7 @@ fn tally(name: &str, field: &Field, setup: &Setup) -> Result<Tally> {
         score,
         body: field.optional("body", |body| body.position("body", &names))?,
         face: field.optional("face", |face| face.position("face", &FACES))?,
-        to_local: placement(field)?.inverse(),
+        to_local: field.placement(super::point)?.inverse(),
         axes: axes(field, score.event(), setup)?,
         broadening: field.optional("broadening", broadening)?,
     };

@@ -1,0 +1,36 @@
+// An ion's state. Twin: src/solvers/beam/particle.rs.
+
+const ALIVE = 0u;
+const FATE_SHIFT = 20u;
+
+struct Particle {
+    position: vec3f,
+    // Its fate, above its count of half turns.
+    state: u32,
+    // u = beta gamma
+    momentum: vec3f,
+    // When it was lost or recorded, or when it is to start.
+    ticks: u32,
+}
+
+fn fate_of(state: u32) -> u32 {
+    return state >> FATE_SHIFT;
+}
+
+fn gamma_of(momentum: vec3f) -> f32 {
+    return sqrt(1.0 + dot(momentum, momentum));
+}
+
+// Horizontal, vertical and longitudinal.
+fn beam_axes(momentum: vec3f) -> mat3x3f {
+    var along = vec3f(0.0, 0.0, 1.0);
+    if length(momentum) > 1e-7 {
+        along = normalize(momentum);
+    }
+    if length(along.xy) < 0.01 {
+        let horizontal = normalize(vec3f(1.0, 0.0, 0.0) - along.x * along);
+        return mat3x3f(horizontal, sign(along.z) * cross(along, horizontal), along);
+    }
+    let horizontal = normalize(vec3f(along.y, -along.x, 0.0));
+    return mat3x3f(horizontal, cross(horizontal, along), along);
+}

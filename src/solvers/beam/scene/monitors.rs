@@ -1,0 +1,91 @@
+//! `turn_counter`, `probes` and `planes`.
+
+use glam::DVec2;
+
+use super::{fate_named, flag_or, list, name, non_negative_or, or, point, positive};
+use crate::error::Result;
+use crate::scene::Field;
+use crate::scene::units::constants::ELEMENTARY_CHARGE;
+use crate::scene::units::{ANGLE, LENGTH};
+use crate::solvers::beam::bunch::Bunch;
+use crate::solvers::beam::fields::Oscillation;
+use crate::solvers::beam::model::Model;
+use crate::solvers::beam::monitors::{Monitors, Plane, Probe, TurnCounter};
+use crate::solvers::beam::particle::{ALIVE, Clock, MAX_HALF_TURNS};
+use crate::solvers::beam::shapes::Boundary;
+
+const MAX_PROBES: usize = 32;
+const MAX_PLANES: usize = 16;
+const MAX_TURNS: usize = 100_000;
+/// With fewer, tracking means nothing.
+const FEWEST_STEPS_PER_TURN: usize = 16;
+/// In keV a turn for each unit of charge: beyond any cyclotron.
+const LARGEST_GAIN: f64 = 16e3;
+
+/// Planes that stop the beam are added to the model's losses.
+pub(super) fn read(root: &Field, model: &mut Model, bunch: &Bunch, clock: &Clock) -> Result<Monitors> {
+    let named = |key: &str, most: usize| {
+        let (mut named, items) = (Vec::<(String, Field)>::new(), list(root, key, most)?);
+        for item in items {
+            item.entries().and_then(|_| item.require("name"))?;
+            let name = name(&item)?.unwrap_or_default();
+            if named.iter().any(|known| known.0 == name) {
+                return Err(item.error(format!("there are two {key} called {name:?}")));
+            }
+            named.push((name, item));
+        }
+        Ok(named)
+    };
+    let probes = named("probes", MAX_PROBES)?.into_iter().map(probe).collect::<Result<_>>()?;
+    let planes = named("planes", MAX_PLANES)?
+        .into_iter()
+        .map(|item| plane(item, &mut model.losses))
+        .collect::<Result<Vec<_>>>()?;
+    let given = root.get("turn_counter");
+    let is_needed =
+        given.is_some() || model.fields.magnets().next().is_some() || planes.iter().any(|plane| plane.after_turns > 0);
+    Ok(Monitors { counter: is_needed.then(|| counter(given, model, bunch, clock)).transpose()?, probes, planes })
+}
+
+fn counter(field: Option<Field>, model: &Model, bunch: &Bunch, clock: &Clock) -> Result<TurnCounter> {
+    let start = bunch.reference.position;
+    let (mut azimuth, mut inner_radius, mut phase) = (start.y.atan2(start.x), 0.0, 0.0);
+    if let Some(field) = field {
+        field.keys(&["azimuth", "inner_radius", "phase"])?;
+        (azimuth, phase) = (or(&field, "azimuth", ANGLE, azimuth)?, or(&field, "phase", ANGLE, phase)?);
+        inner_radius = non_negative_or(&field, "inner_radius", LENGTH, inner_radius)?;
+    }
+    let (species, frequency) = (&model.species, model.rf.frequency.unwrap_or(0.0));
+    let energies = [2.0 * bunch.top_energy(species), LARGEST_GAIN * species.charge.abs() / ELEMENTARY_CHARGE];
+    Ok(TurnCounter {
+        outwards: DVec2::from_angle(azimuth),
+        inner_radius,
+        turns: (clock.steps as usize / FEWEST_STEPS_PER_TURN + 1).min(MAX_TURNS),
+        oscillation: Oscillation { frequency, phase },
+        energy_range: energies.map(|energy| energy / species.rest_energy()),
+    })
+}
+
+fn probe((name, field): (String, Field)) -> Result<Probe> {
+    field.keys(&["name", "azimuth", "radius"])?;
+    let bins = field.require("radius")?;
+    let edges = bins.edges(LENGTH)?;
+    if edges[0] < 0.0 {
+        return Err(bins.error("a radius must not be negative"));
+    }
+    Ok(Probe { name, outwards: DVec2::from_angle(or(&field, "azimuth", ANGLE, 0.0)?), edges })
+}
+
+fn plane((name, field): (String, Field), losses: &mut Vec<String>) -> Result<Plane> {
+    field.keys(&["name", "position", "normal", "radius", "after_turns", "stop"])?;
+    Ok(Plane {
+        boundary: Boundary {
+            point: point(&field.require("position")?)?,
+            normal: field.require("normal")?.direction()?,
+        },
+        radius: field.optional("radius", |field| positive(field, LENGTH))?.unwrap_or(f64::INFINITY),
+        after_turns: field.count_or("after_turns", 0..=u64::from(MAX_HALF_TURNS / 2), 0)? as u32,
+        fate: if flag_or(&field, "stop", false)? { fate_named(losses, &name) } else { ALIVE },
+        name,
+    })
+}
