@@ -29,7 +29,7 @@ fn to_local(source: u32, position: vec3f) -> vec3f {
 }
 
 fn in_region(source: u32, p: vec3f) -> bool {
-    return !REGIONS || (all(p >= machine.sources[source].low) && all(p <= machine.sources[source].high));
+    return !REGIONS || (all(p >= machine.sources[source].low) && all(p < machine.sources[source].high));
 }
 
 // The first test folds at compile time, which drops the code of kinds that a scene lacks.

@@ -45,7 +45,7 @@ struct Setup {
     rate: f32,
     energy_range: vec2f,
     turns: u32,
-    two: u32,
+    unused: u32,
     // Where in `sums` the counts of fates start, and of values cut off, and of loops cut short.
     fate_sums: u32,
     cut_off_sum: u32,

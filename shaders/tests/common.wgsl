@@ -55,6 +55,16 @@ fn apply_functions(id: Invocation) {
     }
 }
 
+// An item is an angle in turns, and a point.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn apply_angles(id: Invocation) {
+    let i = item_index(id);
+    if i < job.count {
+        let x = bitcast<vec4f>(items[i]);
+        items[i] = bitcast<vec4u>(vec4f(phasor(x.x), sinc(x.x), azimuth(x.yz)));
+    }
+}
+
 // Says how many turns a loop really made, and whether `loops_intact` then holds.
 @compute @workgroup_size(1)
 fn long_loop() {

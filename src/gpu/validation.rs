@@ -6,6 +6,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use super::Shader;
 
 /// The layout of a Rust struct that has a WGSL namesake.
+#[derive(Clone, Copy)]
 pub(crate) struct Record {
     pub name: &'static str,
     pub size: usize,

@@ -92,6 +92,10 @@ pub(crate) fn measure(
     let (mut runs, unit, counted) = match case.measure {
         Measure::Rate { work } => (runner.at_a_second_each(work)?, format!("{work}/s"), work),
         Measure::WholeRun => (after_a_warm_up(|| runner.whole())?, "s".into(), "unknowns"),
+        Measure::Step { unit, seconds } => {
+            let step = || runner.run(None).map(|(timed, _)| Timed { speed: 1.0 / (timed.speed * seconds), ..timed });
+            (after_a_warm_up(step)?, unit.into(), "steps")
+        }
         Measure::Operation { prepare, unit, counted } => {
             let document = Document::parse(case.scene, Path::new(case.name), settings)?;
             (after_a_warm_up(prepare(&document.root(), device)?)?, unit.into(), counted)

@@ -70,6 +70,8 @@ pub(crate) enum Measure {
     Rate { work: &'static str },
     /// Seconds from the scene's text to its results.
     WholeRun,
+    /// The time of a step, without the set-up, in a unit of so many `seconds`.
+    Step { unit: &'static str, seconds: f64 },
     /// An operation that `prepare` sets up from a scene of its own kind. The trial's size counts `counted`.
     Operation { prepare: fn(&Field, &Device) -> Result<Trial>, unit: &'static str, counted: &'static str },
 }

@@ -4,8 +4,9 @@ use super::*;
 fn every_example_is_written_checked_and_run() {
     let desk = Desk::new();
     let list = desk.call("new", &[]).stdout;
-    let files =
-        ["photon", "plate", "linear"].iter().flat_map(|solver| std::fs::read_dir(format!("scenes/{solver}")).unwrap());
+    let files = ["photon", "plate", "linear", "beam"]
+        .iter()
+        .flat_map(|solver| std::fs::read_dir(format!("scenes/{solver}")).unwrap());
     assert_eq!(
         list.lines().count(),
         files.filter(|file| file.as_ref().unwrap().path().extension().unwrap() == "json").count()
@@ -16,6 +17,11 @@ fn every_example_is_written_checked_and_run() {
         let (drawing, smaller) = match checked["solver"].as_str().unwrap() {
             "photon" => ("setup_zx", &["histories=3e5"][..]),
             "plate" => ("mesh", &["geometry.element_size=40", "steps=2"][..]),
+            "beam" if name == "buncher" => ("reference_side", &["bunch.particles=500", "space_charge.nodes=8"][..]),
+            "beam" if name == "injection_chain" => {
+                ("reference", &["bunch.particles=200", "tracking.turns=10", "space_charge.nodes=8"][..])
+            }
+            "beam" => ("reference", &["bunch.particles=500", "tracking.turns=2"][..]),
             _ => ("matrix", &[][..]),
         };
         assert!(
@@ -123,6 +129,17 @@ fn benchmarks_check_their_answers() {
         assert!(report["results"][name]["value"].is_f64());
     }
     assert_eq!(desk.json("bench linear --device 0", &["rows=5000"])["results"]["linear.small"]["unit"], "us/iteration");
+    for (name, smaller) in [
+        ("beam.track", &["bunch.particles=20", "tracking.turns=0.6"][..]),
+        ("beam.deposit", &["bunch.particles=1e4"]),
+        ("beam.poisson", &["nodes=64"]),
+    ] {
+        assert!(
+            desk.json(&format!("bench {name} --device 0"), smaller)["results"][name]["value"].as_f64().unwrap() > 0.0
+        );
+    }
+    let coarse = ["bunch.particles=1000", "space_charge.nodes=8", "tracking.steps=4"];
+    desk.call("bench beam.large --device 0", &coarse).ends(1, "a check does not hold");
     desk.call("bench plate.elastic --device cpu", &["geometry.element_size=0.1"]).ends(1, "a check does not hold");
     let wrong = desk.call("bench photon.total --device cpu --json", &["histories=1e4", "bodies.block.material=Pb"]);
     wrong.ends(1, "a check does not hold");

@@ -9,12 +9,15 @@ mod inelastic;
 mod input;
 #[path = "../common/samples.rs"]
 mod samples;
+#[path = "../common/summaries.rs"]
+mod summaries;
 
 use std::f64::consts::PI;
 use std::ops::ControlFlow;
 
 use devices::{gpus, sized};
 use serde_json::{Value, json};
+use summaries::{assert_within, cpu, has_warning, one, values};
 use wgphys::{Device, Error, Scene, Status, Summary};
 
 /// In N m: of steel 10 mm thick.
@@ -24,10 +27,6 @@ const UNIT: f64 = 1000.0 / RIGIDITY;
 
 fn gpu() -> &'static Device {
     &gpus()[1]
-}
-
-fn cpu() -> Device {
-    Device::open(Some("cpu"), false).unwrap()
 }
 
 fn circle(x: f64, y: f64, radius: f64) -> Value {
@@ -66,24 +65,6 @@ fn run(keys: Value, device: &Device) -> Summary {
     let summary = load(keys).unwrap().run(device, |_| ControlFlow::Continue(())).unwrap();
     assert_eq!(summary.status(), Status::Complete, "{:?}", summary.checks());
     summary
-}
-
-fn values<'a>(summary: &'a Summary, name: &str) -> &'a [f64] {
-    summary.result(name).unwrap_or_else(|| panic!("no result {name}")).values()
-}
-
-fn one(summary: &Summary, name: &str) -> f64 {
-    values(summary, name)[0]
-}
-
-#[track_caller]
-fn assert_within(ours: f64, reference: f64, tolerance: f64, label: &str) {
-    println!("{label}: {ours:.7e} against {reference:.7e}, {:+.1e}", ours / reference - 1.0);
-    assert!((ours / reference - 1.0).abs() <= tolerance, "{label}: {ours:e} against {reference:e}");
-}
-
-fn has_warning(summary: &Summary, code: &str) -> bool {
-    summary.warnings().iter().any(|warning| warning.code() == code)
 }
 
 /// A Gmsh file, in which the sides that only one triangle has form the group `outline`.

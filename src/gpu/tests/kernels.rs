@@ -117,6 +117,28 @@ fn elementary_functions_keep_their_digits() {
 }
 
 #[test]
+fn angles_are_right_all_round_the_circle() {
+    let tau = std::f64::consts::TAU;
+    let turns = (-2400..2400).map(|i| f64::from(i) / 1600.0 + 1e-9);
+    let input: Vec<[f32; 4]> =
+        turns.map(|x| [x, x * (tau * x).cos(), x * (tau * x).sin(), 0.0].map(|x| x as f32)).collect();
+    for gpu in gpus() {
+        for (given, item) in input.iter().zip(run(gpu, "apply_angles", WORKGROUP_SIZE, bytemuck::cast_slice(&input)).0)
+        {
+            let [angle, x, y, _] = given.map(f64::from);
+            let exact = [(tau * angle).cos(), (tau * angle).sin(), angle.sin() / angle, y.atan2(x) / tau];
+            for (found, exact) in item.map(f32::from_bits).into_iter().zip(exact) {
+                // WebGPU lets a division be off by 2.5 ulp.
+                assert!(
+                    (f64::from(found) - exact).abs() < 4.0 * f64::from(f32::EPSILON),
+                    "{found} for {exact} at {given:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn loops_that_were_cut_short_are_noticed() {
     for gpu in gpus() {
         for wanted in [1000, 200_000] {

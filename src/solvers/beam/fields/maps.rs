@@ -36,10 +36,6 @@ impl MedianPlane {
         Self { first_radius, radial_step, radii, first_angle, symmetry, angles, coefficients, confines }
     }
 
-    pub fn outer_radius(&self) -> f64 {
-        self.first_radius + self.radial_step * (self.radii - 1) as f64
-    }
-
     pub(super) fn at(&self, p: DVec3) -> Option<DVec3> {
         let radius = (p.truncate().length() - self.first_radius) / self.radial_step;
         if !(0.0..=(self.radii - 1) as f64).contains(&radius) {

@@ -59,7 +59,9 @@ pub(super) struct Mount {
 impl Mount {
     /// `position` in the source's coordinates, if it is within its region.
     pub fn locate(&self, position: DVec3) -> Option<DVec3> {
-        Some(self.to_local.transform_point3(position)).filter(|&p| self.region.is_none_or(|region| region.contains(p)))
+        let p = self.to_local.transform_point3(position);
+        // Half open, so that regions that touch do not overlap.
+        self.region.is_none_or(|region| p.cmpge(region.low).all() && p.cmplt(region.high).all()).then_some(p)
     }
 
     fn strength(&self, time: f64) -> f64 {

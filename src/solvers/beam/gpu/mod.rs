@@ -24,9 +24,6 @@ const SOFTWARE_STEPS: u32 = 16;
 /// The pass that holds all the dispatches whose stages are not timed apart.
 const UNTIMED: &str = "rest";
 
-/// A stage's name and dispatches.
-type Stage<'a> = (&'static str, Vec<(&'a Kernel, u32)>);
-
 pub(super) struct GpuKernels<'a> {
     gpu: Arc<Gpu>,
     run: &'a Run,
@@ -88,7 +85,9 @@ impl<'a> GpuKernels<'a> {
         self.gpu.write(&self.schedule, &self.tables.schedule(legs, &self.run.clock));
         let (groups, mut rest) = (self.run.bunch.count().div_ceil(TRACK_GROUP) as u32, Vec::new());
         for (number, leg) in legs.iter().enumerate() {
-            let solve = leg.solves.then(|| self.self_field.stages(leg.first)).into_iter().flatten();
+            let solve = self.self_field.solve(leg.first).filter(|_| leg.solves).into_iter().flatten();
+            let solve =
+                solve.map(|(stage, work)| (*stage, work.iter().map(|(kernel, groups)| (kernel, *groups)).collect()));
             for (stage, work) in solve.chain([("track", vec![(&self.track[number], groups)])]) {
                 if number < timed { self.stream.dispatch_all(stage, work) } else { rest.extend(work) }
             }

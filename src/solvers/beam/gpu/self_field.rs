@@ -1,6 +1,5 @@
 //! The stages from the ions to their own force.
 
-use super::Stage;
 use super::poisson::{Dispatches, Poisson};
 use super::records::{Grid, Settings, floats};
 use super::survey::{self, Survey, WORKGROUP_SIZE};
@@ -11,7 +10,7 @@ use crate::solvers::beam::space_charge::grid::{FIT_MARGIN, RUNG_SLACK, SMALLEST_
 use crate::solvers::beam::space_charge::{Extent, Ledger, SpaceCharge};
 
 /// The stages of a solve, in order.
-type Solve = [(&'static str, Dispatches); 4];
+pub(crate) type Solve = [(&'static str, Dispatches); 4];
 
 /// Without settings it has only what the tracking kernel binds.
 pub(crate) struct SelfField {
@@ -115,10 +114,8 @@ impl SelfField {
         [self.grid.read_only(), self.forces.read_only()]
     }
 
-    /// Of the solve before `step`.
-    pub fn stages(&self, step: u32) -> impl Iterator<Item = Stage<'_>> {
-        let periodic = self.settings.is_some_and(|settings| settings.is_periodic(step));
-        let stages = self.solves[usize::from(periodic)].iter().flatten();
-        stages.map(|(stage, work)| (*stage, work.iter().map(|(kernel, groups)| (kernel, *groups)).collect()))
+    /// That before `step`.
+    pub fn solve(&self, step: u32) -> Option<&Solve> {
+        self.solves[usize::from(self.settings?.is_periodic(step))].as_ref()
     }
 }

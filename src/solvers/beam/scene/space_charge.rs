@@ -8,7 +8,7 @@ use crate::scene::Field;
 use crate::scene::units::constants::SPEED_OF_LIGHT;
 use crate::scene::units::{LENGTH, TIME};
 use crate::solvers::beam::model::{Model, Run};
-use crate::solvers::beam::space_charge::{Extent, Periodic, SpaceCharge};
+use crate::solvers::beam::space_charge::{Extent, Periodic, REACH, SpaceCharge};
 
 fn nodes(field: &Field) -> Result<[usize; 3]> {
     let one = |field: &Field| {
@@ -45,7 +45,7 @@ pub(super) fn read(field: &Field, bunch: &Field, model: &Model, run: &Run) -> Re
         Some(("box", fixed)) => {
             corners(&fixed).map(|bounds| Extent::Fixed { center: bounds.center(), size: bounds.size() })?
         }
-        _ => Extent::Fitted { reach: number_or(field, "reach", 1.0..=1000.0, 6.0)? },
+        _ => Extent::Fitted { reach: number_or(field, "reach", 1.0..=1000.0, REACH)? },
     };
     let mut periodic = None;
     if let Some(frequency) = model.rf.frequency.filter(|_| continuous) {

@@ -8,6 +8,9 @@ use glam::DVec3;
 use super::species::Species;
 use crate::scene::units::constants::{SPEED_OF_LIGHT, VACUUM_PERMITTIVITY};
 
+/// In standard deviations: by default a grid leaves out the ions beyond.
+pub(super) const REACH: f64 = 6.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct SpaceCharge {
     /// Powers of two.
@@ -61,22 +64,28 @@ pub(super) struct Ledger {
     pub spectra: u32,
 }
 
+impl Default for SpaceCharge {
+    fn default() -> Self {
+        Self {
+            nodes: [32; 3],
+            grounded: false,
+            every: 1,
+            extent: Extent::Fitted { reach: REACH },
+            periodic: None,
+            units: 1,
+            strength: 0.0,
+        }
+    }
+}
+
 impl SpaceCharge {
-    /// For `count` ions with `charge` between them, in open space, with a solve every step.
+    /// For `count` ions with `charge` between them.
     pub fn new(nodes: [usize; 3], species: &Species, count: usize, charge: f64) -> Self {
         // Their sum must fit 32 bits, and each must be exact in f32.
         let units: u32 = 1 << (count as u32).leading_zeros().min(20);
         let unit = charge / count as f64 / f64::from(units);
         let strength = species.charge.abs() * unit / (species.mass * SPEED_OF_LIGHT * VACUUM_PERMITTIVITY);
-        Self {
-            nodes,
-            grounded: false,
-            every: 1,
-            extent: Extent::Fitted { reach: 6.0 },
-            periodic: None,
-            units,
-            strength,
-        }
+        Self { nodes, units, strength, ..Self::default() }
     }
 
     pub fn node_count(&self) -> usize {

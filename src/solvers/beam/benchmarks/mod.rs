@@ -1,0 +1,44 @@
+//! The benchmarks of single stages. `benches/peers/` has the same work in CUDA.
+
+pub(super) mod deposit;
+pub(super) mod poisson;
+pub(super) mod track;
+
+use std::time::Instant;
+
+use super::model::{Model, Run};
+use crate::error::Result;
+use crate::gpu::{Buffer, Gpu, Kernel, Stream};
+use crate::output::Check;
+use crate::scene::Field;
+use crate::solvers::Timed;
+
+/// How often a short operation is repeated before the wait. Slow devices need no repeats.
+fn repeats(gpu: &Gpu) -> u32 {
+    if gpu.is_software() { 2 } else { 100 }
+}
+
+fn read_run(root: &Field) -> Result<(Model, Run)> {
+    root.keys(super::scene::KEYS)?;
+    let mut model = super::scene::read(root)?;
+    let run = model.run.take().ok_or_else(|| root.error("the benchmark needs a bunch"))?;
+    Ok((model, run))
+}
+
+/// The seconds that `work` takes once, out of `repeats`. Reading the `small` buffer waits for the GPU.
+fn seconds_each<T: bytemuck::Pod>(
+    stream: &mut Stream,
+    work: &[(Kernel, u32)],
+    repeats: u32,
+    small: &Buffer<T>,
+) -> Result<f64> {
+    stream.read(small)?;
+    let start = Instant::now();
+    stream.dispatch_all("benchmark", (0..repeats).flat_map(|_| work.iter().map(|(kernel, groups)| (kernel, *groups))));
+    stream.read(small)?;
+    Ok(start.elapsed().as_secs_f64() / f64::from(repeats))
+}
+
+fn timed(speed: f64, size: usize, name: &str, passed: bool, detail: String) -> Timed {
+    Timed { speed, size: size as f64, checks: vec![Check { name: name.into(), passed, detail }], times: Vec::new() }
+}

@@ -1,0 +1,70 @@
+//! Scenes that are wrong, or doubtful.
+
+use super::*;
+
+#[test]
+fn mistakes_are_refused_with_their_place_and_cause() {
+    for (setting, message) in [
+        ("bunch.energy=-1", "bunch.energy: must not be negative"),
+        ("bunch.gaussian.sigma=[1, 1]", "expected a list of 3"),
+        ("bunch.position=[0, 0, 1e9]", "must not exceed"),
+        ("bunch.continuous=true", "expected a list of 2"),
+        ("fields.dees.dee.angle=\"200 deg\"", "2 dees must each span less than 180°"),
+        ("fields.magnet.phase=\"1 deg\"", "needs a \"frequency\""),
+        ("fields.magnet.sector.feld=1", "did you mean \"field\""),
+        ("fields=[]", "closed orbits need a static magnetic field"),
+        ("closed_orbits.energies=[2, 1]", "rising order"),
+        ("space_charge={\"nodes\": 48}", "power of two"),
+        ("space_charge={\"periodic_until\": 1}", "\"continuous\" beam"),
+        ("tracking.turns=0", "a run has from 1 to"),
+        ("snapshots={\"times\": [100]}", "the run lasts from 0 to"),
+        ("parts.0.name=\"left_field\"", "taken by a kind of loss"),
+        ("probes.radial.radius.from=-1", "must not be negative"),
+    ] {
+        let error =
+            Scene::parse(CYCLOTRON, "machine.json", &["tracking.turns=1", setting]).err().expect(setting).to_string();
+        assert!(error.starts_with("machine.json") && error.contains(message), "{setting}: {error}");
+    }
+    let error = |keys: Value| load(keys).err().unwrap().to_string();
+    assert!(error(json!({})).contains("give \"closed_orbits\", a \"bunch\" to track, or both"));
+    let bunch = json!({"energy": 1, "direction": [0, 0, 1]});
+    assert!(error(json!({"bunch": bunch, "tracking": {"turns": 1}})).contains("the time of a turn is unknown"));
+    assert!(
+        error(json!({"bunch": bunch, "tracking": {"time": 1, "steps": 1}, "space_charge": {}}))
+            .contains("\"current\" or a \"charge\"")
+    );
+}
+
+#[test]
+fn doubtful_scenes_run_with_a_warning() {
+    let small = ["bunch.particles=20", "tracking.turns=1.5", "closed_orbits.energies=1"];
+    assert!(finish(&example(CYCLOTRON, &small), &cpu()).warnings().is_empty());
+    for (setting, code, message) in [
+        ("tracking.steps_per_turn=200", "step_too_long", "half the σ of the gaps of dees"),
+        (r#"probes.radial.radius={"from": 800, "to": 900, "count": 2}"#, "nothing_crosses", "beyond the magnet"),
+        (r#"probes.radial.radius={"from": 400, "to": 500, "count": 2}"#, "nothing_crosses", "were below its radii"),
+        ("closed_orbits.energies=[1, 200]", "no_closed_orbit", "at 200 MeV there is no closed orbit, because"),
+        ("fields.magnet.sector.flutter=0", "unstable_orbit", "the vertical motion is unstable"),
+        (r#"space_charge={"nodes": 8, "boundary": "grounded"}"#, "fitted_walls", "not open space"),
+        (r#"space_charge={"nodes": 8, "size": [1, 1, 1]}"#, "outside_grid", "% of the ions"),
+        (r#"space_charge={"nodes": 16, "every": 200}"#, "few_particles", "20 ions"),
+    ] {
+        let summary = finish(&example(CYCLOTRON, &[&small[..], &[setting]].concat()), &cpu());
+        assert!(
+            summary.warnings().iter().any(|warning| warning.code() == code && warning.message().contains(message)),
+            "{setting}: {:?}",
+            summary.warnings()
+        );
+    }
+}
+
+#[test]
+fn an_expectation_of_a_turn_that_no_ion_reaches_fails_the_run() {
+    let wall = r#"parts=[{"name": "wall", "tube": {"radius": 45, "length": 100}}]"#;
+    let expect = r#"expect=[{"result": "turn.energy", "index": [1], "at_least": 0}]"#;
+    let scene =
+        example(CYCLOTRON, &["bunch.particles=20", "tracking.turns=2.5", "closed_orbits.energies=1", wall, expect]);
+    let summary = scene.run(&cpu(), |_| ControlFlow::Continue(())).unwrap();
+    assert_eq!(one(&summary, "loss.wall"), 20.0);
+    assert_eq!(Vec::from_iter(summary.checks().iter().map(|check| check.passed())), [true, false]);
+}
