@@ -8,6 +8,8 @@
 @group(0) @binding(2) var<storage, read_write> charges: array<atomic<u32>>;
 @group(0) @binding(3) var<storage, read_write> ledger: array<atomic<u32>>;
 
+// Of the cube about the centroid whose charge is gathered in workgroup memory.
+const TILE = 16u;
 const TILE_NODES = TILE * TILE * TILE;
 
 var<workgroup> tile: array<atomic<u32>, TILE_NODES>;

@@ -1,11 +1,5 @@
-// The grid of the self-field. Twin: src/solvers/beam/space_charge/grid.rs.
-
-const NODES = vec3u(NODES_X, NODES_Y, NODES_Z);
-const NODE_COUNT = NODES_X * NODES_Y * NODES_Z;
-// Forces are known at one more node along each axis.
-const FORCE_NODES = NODES + vec3u(1u);
-// Of the cube about the centroid whose charge is gathered in workgroup memory.
-const TILE = 16u;
+// Where the grid of the self-field lies. The including shader binds `grid`. Needs nodes.wgsl.
+// Twin: src/solvers/beam/space_charge/grid.rs.
 
 // Words of the ledger.
 const UNACCOUNTED = 0u;
@@ -55,13 +49,4 @@ fn cell_of(position: vec3f) -> Cell {
     }
     let node = clamp(floor(place), vec3f(), SIZE - 1.0);
     return Cell(vec3u(node), place - node, all(inside));
-}
-
-// The node past the last is the first: a wall in a grounded box, or the same place in a periodic one.
-fn node_index(node: vec3u) -> u32 {
-    return node.x % NODES_X + NODES_X * (node.y % NODES_Y + NODES_Y * (node.z % NODES_Z));
-}
-
-fn node_at(index: u32) -> vec3u {
-    return vec3u(index % NODES_X, index / NODES_X % NODES_Y, index / (NODES_X * NODES_Y));
 }

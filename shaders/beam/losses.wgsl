@@ -15,27 +15,33 @@ struct Hit {
 // No triangle is nearer than this, so that an ion far from all walls need not look.
 var<private> clearance: f32;
 
-fn is_inside_edge(path: vec3f, p: vec3f, q: vec3f) -> bool {
-    return dot(path, cross(p, q)) >= -SLACK * sqrt(dot(p, p) * dot(q, q));
+// `corner` is seen from the start. With the edge taken from the corners themselves, a long step costs no accuracy.
+fn is_inside_edge(path: vec3f, corner: vec3f, edge: vec3f) -> bool {
+    return dot(path, cross(corner, edge)) >= -SLACK * sqrt(dot(corner, corner) * dot(edge, edge));
 }
 
 // The share of the way at which the triangle is hit, or NEVER, and the distance from the end to its plane.
 fn hit_triangle(row: u32, start: vec3f, end: vec3f) -> vec2f {
-    let corners = mat3x3f(table_row(row), table_row(row + 1u), table_row(row + 2u));
-    let normal = normalize(1e6 * cross(corners[1] - corners[0], corners[2] - corners[0]));
-    let a = corners[0] - start;
-    let depth = dot(normal, a);
+    let a = table_row(row);
+    let b = table_row(row + 1u);
+    let c = table_row(row + 2u);
+    // Scaled, so that its square stays within f32.
+    let area = cross(1e3 * (b - a), 1e3 * (c - a));
+    // A sliver that f32 cannot tell from a line has no plane. Its neighbours cover it.
+    if dot(area, area) <= (1e6 * SLACK) * (1e6 * SLACK) * dot(b - a, b - a) * dot(c - a, c - a) {
+        return vec2f(NEVER, 0.0);
+    }
+    let normal = normalize(area);
+    let depth = dot(normal, a - start);
     let advance = dot(normal, end - start);
     let miss = vec2f(NEVER, abs(depth - advance));
     let forwards = sign(advance) * depth;
-    let slack = SLACK * dot(abs(normal), abs(a) + abs(end - start));
+    let slack = SLACK * dot(abs(normal), abs(a - start) + abs(end - start));
     if advance == 0.0 || forwards < -slack || forwards > abs(advance) + slack {
         return miss;
     }
     let path = sign(advance) * normalize(end - start);
-    let b = corners[1] - start;
-    let c = corners[2] - start;
-    if is_inside_edge(path, a, b) && is_inside_edge(path, b, c) && is_inside_edge(path, c, a) {
+    if is_inside_edge(path, a - start, b - a) && is_inside_edge(path, b - start, c - b) && is_inside_edge(path, c - start, a - c) {
         return vec2f(saturate(depth / advance), 0.0);
     }
     return miss;

@@ -58,7 +58,7 @@ fn an_axisymmetric_map_replaces_other_sources_where_it_has_points() {
     let nodes = (0..25).map(|i| [f64::from(i % 5) / 4.0, f64::from(i / 5) - 2.0]);
     let file = table(
         "r [m],z [m],Er [V/m],Ez [V/m]",
-        nodes.filter(|&[r, z]| r < 1.0 || z < 2.0).map(|[r, z]| [r, z, -100.0 * r, 0.0]),
+        nodes.filter(|&[r, z]| [r, z] != [1.0, 1.0]).map(|[r, z]| [r, z, -100.0 * r, 0.0]),
     );
     let fields = |priority: u32| json!([{"map": {"file": file.path(), "format": "csv", "field": "electric", "priority": priority}}, {"uniform": {"electric": [0, 0, 10]}}]);
     let (swing, fall) = (((100.0 * SPECIFIC).sqrt() * 2e-5).cos(), 5.0 * SPECIFIC * 4e-10);

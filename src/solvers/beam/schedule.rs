@@ -1,7 +1,7 @@
 //! Which steps are taken together, and where the self-field kicks.
 //!
 //! Each solve of the self-field kicks for half of the time since the one before, and half of that to the
-//! next: a leapfrog, of second order. At a mark the two halves are given apart, and the bunch is measured between.
+//! next: a leapfrog, of second order. At a mark each half has its own solve, and the bunch is measured between.
 
 use super::model::Run;
 
@@ -10,8 +10,6 @@ use super::model::Run;
 pub(super) struct Leg {
     pub first: u32,
     pub steps: u32,
-    /// Whether the self-field is solved first.
-    pub solves: bool,
     /// The seconds of self-force that it starts with.
     pub kick: f64,
 }
@@ -25,10 +23,10 @@ impl Run {
         self.marks.get(self.marks.partition_point(|&mark| mark <= step)).copied().unwrap_or(self.clock.steps)
     }
 
-    /// The legs from step `from` to step `to`, with no mark between. `is_solved` says that the self-field is up to date.
-    pub fn legs(&self, from: u32, to: u32, is_solved: bool) -> Vec<Leg> {
+    /// The legs from step `from` to step `to`, with no mark between.
+    pub fn legs(&self, from: u32, to: u32) -> Vec<Leg> {
         let Some(every) = self.space_charge.as_ref().map(|space_charge| space_charge.every) else {
-            return vec![Leg { first: from, steps: to - from, solves: false, kick: 0.0 }];
+            return vec![Leg { first: from, steps: to - from, kick: 0.0 }];
         };
         let (last_mark, next_mark) =
             (self.marks[self.marks.partition_point(|&mark| mark <= from) - 1], self.next_mark(from));
@@ -39,22 +37,26 @@ impl Run {
             let next = ((first / every + 1) * every).min(next_mark);
             let kicks = first == last_mark || first % every == 0;
             let kick = if kicks { half(since_solve(first) + next - first) } else { 0.0 };
-            legs.push(Leg { first, steps: next.min(to) - first, solves: kicks && !(is_solved && first == from), kick });
+            legs.push(Leg { first, steps: next.min(to) - first, kick });
             first = next;
         }
         if to == next_mark {
-            legs.push(Leg { first: to, steps: 0, solves: true, kick: half(since_solve(to)) });
+            legs.push(Leg { first: to, steps: 0, kick: half(since_solve(to)) });
         }
         legs
     }
 }
 
 impl Leg {
+    /// Whether the self-field is solved first.
+    pub fn solves(&self) -> bool {
+        self.kick > 0.0
+    }
+
     /// The same steps and kick, in parts of at most `longest` steps.
     pub fn split(self, longest: u32) -> impl Iterator<Item = Self> {
         (0..self.steps.max(1)).step_by(longest as usize).map(move |done| {
-            let part =
-                Self { first: self.first + done, steps: longest.min(self.steps - done), solves: false, kick: 0.0 };
+            let part = Self { first: self.first + done, steps: longest.min(self.steps - done), kick: 0.0 };
             if done == 0 { Self { steps: part.steps, ..self } } else { part }
         })
     }

@@ -25,8 +25,6 @@ struct Flight<'a> {
     kernels: Box<dyn Kernels + 'a>,
     pacer: Pacer,
     step: u32,
-    /// Whether the device has the self-field of this step.
-    is_solved: bool,
     /// At each mark so far.
     history: Vec<Moments>,
 }
@@ -53,10 +51,10 @@ impl Flight<'_> {
             let is_empty = last.count == 0.0 && run.bunch.duration() == 0.0;
             let steps = if is_empty { remaining } else { self.pacer.next(remaining.into()) as u32 };
             if !is_empty {
-                self.kernels.run(&run.legs(self.step, self.step + steps, self.is_solved))?;
+                self.kernels.run(&run.legs(self.step, self.step + steps))?;
                 self.pacer.record(steps.into(), start.elapsed());
             }
-            (self.step, self.is_solved) = (self.step + steps, steps == remaining);
+            self.step += steps;
         }
         if !run.is_mark(self.step) {
             return Ok(None);
@@ -71,7 +69,7 @@ impl<'a> BeamSimulation<'a> {
     pub fn new(model: &'a Model, device: &Device) -> Result<Self> {
         let flight = |run: &'a Run| {
             let kernels = kernels::start(model, run, device)?;
-            Ok(Flight { run, kernels, pacer: Pacer::new(1, 1 << 16), step: 0, is_solved: false, history: Vec::new() })
+            Ok(Flight { run, kernels, pacer: Pacer::new(1, 1 << 16), step: 0, history: Vec::new() })
         };
         Ok(Self {
             model,

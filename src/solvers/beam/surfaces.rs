@@ -90,14 +90,16 @@ impl Surfaces {
     }
 }
 
-fn crossing(triangle: &Triangle, from: DVec3, to: DVec3) -> Option<f64> {
-    let ([a, b, c], path) = (triangle.map(|corner| corner - from), to - from);
-    let normal = (b - a).cross(c - a);
-    let (depth, advance) = (normal.dot(a), normal.dot(path));
-    let (share, slack) = (depth / advance, SLACK * normal.length() * (a.length() + from.length()) / advance.abs());
+fn crossing(&[a, b, c]: &Triangle, from: DVec3, to: DVec3) -> Option<f64> {
+    let (normal, path) = ((b - a).cross(c - a), to - from);
+    let (depth, advance) = (normal.dot(a - from), normal.dot(path));
+    let (share, slack) =
+        (depth / advance, SLACK * normal.length() * (a.distance(from) + path.length()) / advance.abs());
     let inside = |p: DVec3, q: DVec3| {
-        advance.signum() * path.dot(p.cross(q)) >= -SLACK * path.length() * p.length() * q.length()
+        advance.signum() * path.dot((p - from).cross(q - p))
+            >= -SLACK * path.length() * p.distance(from) * q.distance(p)
     };
-    (advance != 0.0 && (-slack..=1.0 + slack).contains(&share) && inside(a, b) && inside(b, c) && inside(c, a))
+    let has_plane = advance != 0.0 && normal.length() > SLACK * a.distance(b) * a.distance(c);
+    (has_plane && (-slack..=1.0 + slack).contains(&share) && inside(a, b) && inside(b, c) && inside(c, a))
         .then(|| share.clamp(0.0, 1.0))
 }

@@ -47,7 +47,7 @@ pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result
         let mut kernels = kernels::start(&model, &run, &device)?;
         let before = kernels.state()?.particles;
         let start = Instant::now();
-        kernels.run(&run.legs(0, steps, false))?;
+        kernels.run(&run.legs(0, steps))?;
         let speed = count as f64 * f64::from(steps) / start.elapsed().as_secs_f64();
         let miss = |(before, after): (&Particle, Particle)| {
             let (start, arm) = (before.motion.position, -before.motion.velocity().truncate().perp() / omega);

@@ -45,7 +45,7 @@ impl<'a> CpuKernels<'a> {
 
     fn track(&mut self, leg: &Leg) {
         let (tracker, planes) = (&self.tracker, self.tracker.monitors.planes.len());
-        let self_field = self.self_field.as_ref().filter(|_| leg.kick != 0.0);
+        let self_field = self.self_field.as_ref().filter(|_| leg.solves());
         let fly = |(index, ion): (usize, &mut Particle)| {
             let kick =
                 self_field.filter(|_| ion.fate == ALIVE).map(|field| leg.kick * field.force(ion.motion.position));
@@ -65,7 +65,7 @@ impl Kernels for CpuKernels<'_> {
     fn run(&mut self, legs: &[Leg]) -> Result<()> {
         let mut times = std::mem::take(&mut self.times);
         for leg in legs {
-            if let Some(self_field) = self.self_field.as_mut().filter(|_| leg.solves) {
+            if let Some(self_field) = self.self_field.as_mut().filter(|_| leg.solves()) {
                 self_field.solve(&live(&self.particles), leg.first, &mut times);
             }
             times.measure("track", || self.track(leg));

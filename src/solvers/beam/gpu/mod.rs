@@ -85,7 +85,7 @@ impl<'a> GpuKernels<'a> {
         self.gpu.write(&self.schedule, &self.tables.schedule(legs, &self.run.clock));
         let (groups, mut rest) = (self.run.bunch.count().div_ceil(TRACK_GROUP) as u32, Vec::new());
         for (number, leg) in legs.iter().enumerate() {
-            let solve = self.self_field.solve(leg.first).filter(|_| leg.solves).into_iter().flatten();
+            let solve = self.self_field.solve(leg.first).filter(|_| leg.solves()).into_iter().flatten();
             let solve =
                 solve.map(|(stage, work)| (*stage, work.iter().map(|(kernel, groups)| (kernel, *groups)).collect()));
             for (stage, work) in solve.chain([("track", vec![(&self.track[number], groups)])]) {
@@ -105,7 +105,7 @@ impl Kernels for GpuKernels<'_> {
         let longest = if self.gpu.is_software() { room.min(SOFTWARE_STEPS) } else { room };
         let legs: Vec<Leg> = legs.iter().flat_map(|leg| leg.split(longest)).collect();
         // From the first solve to the second stands for all.
-        let solves: Vec<usize> = (0..legs.len()).filter(|&leg| legs[leg].solves).take(2).collect();
+        let solves: Vec<usize> = (0..legs.len()).filter(|&leg| legs[leg].solves()).take(2).collect();
         let (mut rest, mut timed) = (&legs[..], solves.get(1).copied().unwrap_or(legs.len()));
         // The GPU waits for the first submission, so that one is short.
         let mut most = 4;

@@ -1,7 +1,7 @@
 //! The passes of a Poisson solve, from `charges` to `potential`.
 
 use super::records::Grid;
-use super::self_field::{grid_shader, with_grid};
+use super::self_field::{grid_shader, with_nodes};
 use super::survey::WORKGROUP_SIZE;
 use crate::error::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, wgsl};
@@ -55,11 +55,16 @@ fn transform(settings: &SpaceCharge, axis: usize, periodic: bool) -> Fft {
 }
 
 pub(crate) fn pass_shader(settings: &SpaceCharge, axis: usize, periodic: bool) -> Shader {
-    with_grid(transform(settings, axis, periodic).shader(axis == 0), Some(settings))
+    let ends: &[_] = if settings.grounded {
+        &wgsl!("beam/grid.wgsl", "beam/poisson_grounded.wgsl")
+    } else {
+        &wgsl!("beam/poisson_open.wgsl")
+    };
+    with_nodes(transform(settings, axis, periodic).shader(axis == 0), Some(settings))
         .constant("AXIS", axis)
         .constant("PERIODIC", periodic && axis == 2)
         .include(wgsl!("beam/lines.wgsl"))
-        .include(if settings.grounded { wgsl!("beam/poisson_grounded.wgsl") } else { wgsl!("beam/poisson_open.wgsl") })
+        .include(ends.iter().copied())
 }
 
 impl Poisson {

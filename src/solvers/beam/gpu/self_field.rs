@@ -23,8 +23,11 @@ pub(crate) struct SelfField {
     solves: [Option<Solve>; 2],
 }
 
-/// Includes grid.wgsl.
 pub(super) fn with_grid(shader: Shader, settings: Option<&SpaceCharge>) -> Shader {
+    with_nodes(shader, settings).include(wgsl!("beam/grid.wgsl"))
+}
+
+pub(super) fn with_nodes(shader: Shader, settings: Option<&SpaceCharge>) -> Shader {
     let [x, y, z] = settings.map_or([8; 3], |settings| settings.nodes);
     shader
         .constant("NODES_X", x)
@@ -32,7 +35,7 @@ pub(super) fn with_grid(shader: Shader, settings: Option<&SpaceCharge>) -> Shade
         .constant("NODES_Z", z)
         .constant("GROUNDED", settings.is_some_and(|settings| settings.grounded))
         .constant("UNITS", settings.map_or(1, |settings| settings.units))
-        .include(wgsl!("beam/grid.wgsl"))
+        .include(wgsl!("beam/nodes.wgsl"))
 }
 
 pub(crate) fn fit_shader(settings: &SpaceCharge, count: usize, periodic: bool) -> Shader {

@@ -9,9 +9,9 @@ fn kicks_add_up_to_the_time_and_do_not_depend_on_the_pace() {
         let (mut step, mut kicks) = (0, Vec::new());
         while step < run.clock.steps {
             let to = run.next_mark(step).min(step + pace);
-            for leg in run.legs(step, to, false).into_iter().flat_map(|leg| leg.split(4)) {
-                assert_eq!((leg.first, leg.solves), (step, leg.kick > 0.0));
-                kicks.extend(leg.solves.then_some((step, (2e9 * leg.kick).round() as u32)));
+            for leg in run.legs(step, to).into_iter().flat_map(|leg| leg.split(4)) {
+                assert_eq!(leg.first, step);
+                kicks.extend(leg.solves().then_some((step, (2e9 * leg.kick).round() as u32)));
                 step += leg.steps;
             }
         }
