@@ -23,7 +23,7 @@ fn split(units: u32, share: f32) -> vec2u {
 fn add_charge(node: vec3u, corner: vec3u, units: u32) {
     // Nodes below the corner wrap round to large numbers.
     let within = node - corner;
-    if TILED && (within.x | within.y | within.z) < TILE {
+    if (within.x | within.y | within.z) < TILE {
         atomicAdd(&tile[within.x + TILE * (within.y + TILE * within.z)], units);
     } else if units != 0u {
         atomicAdd(&charges[node_index(node)], units);
@@ -33,12 +33,10 @@ fn add_charge(node: vec3u, corner: vec3u, units: u32) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn deposit(id: Invocation) {
     let corner = max(cell_of(grid.centroid).node, vec3u(TILE / 2u - 1u)) - (TILE / 2u - 1u);
-    if TILED {
-        for (var slot = id.thread; slot < TILE_NODES; slot += WORKGROUP_SIZE) {
-            atomicStore(&tile[slot], 0u);
-        }
-        workgroupBarrier();
+    for (var slot = id.thread; slot < TILE_NODES; slot += WORKGROUP_SIZE) {
+        atomicStore(&tile[slot], 0u);
     }
+    workgroupBarrier();
     var outside = 0u;
     for (var index = item_index(id); index < COUNT; index += GROUPS * WORKGROUP_SIZE) {
         if fate_of(particles[index].state) != ALIVE {
@@ -63,13 +61,11 @@ fn deposit(id: Invocation) {
         atomicAdd(&ledger[OUTSIDE], outside);
         atomicSub(&ledger[UNACCOUNTED], outside * UNITS);
     }
-    if TILED {
-        workgroupBarrier();
-        for (var slot = id.thread; slot < TILE_NODES; slot += WORKGROUP_SIZE) {
-            let units = atomicLoad(&tile[slot]);
-            if units != 0u {
-                atomicAdd(&charges[node_index(corner + vec3u(slot % TILE, slot / TILE % TILE, slot / (TILE * TILE)))], units);
-            }
+    workgroupBarrier();
+    for (var slot = id.thread; slot < TILE_NODES; slot += WORKGROUP_SIZE) {
+        let units = atomicLoad(&tile[slot]);
+        if units != 0u {
+            atomicAdd(&charges[node_index(corner + vec3u(slot % TILE, slot / TILE % TILE, slot / (TILE * TILE)))], units);
         }
     }
 }

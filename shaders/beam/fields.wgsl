@@ -37,7 +37,7 @@ fn is_among(source: u32, first: u32, end: u32) -> bool {
     return first < end && source >= first && source < end;
 }
 
-fn field_of(source: u32, p: vec3f) -> Field {
+fn field_of(source: u32, slot: u32, p: vec3f) -> Field {
     if is_among(source, 0u, FIRST_POWER_LAW) {
         return Field(machine.sources[source].shape[0].xyz, machine.sources[source].shape[1].xyz, true);
     } else if is_among(source, FIRST_POWER_LAW, FIRST_SECTOR) {
@@ -53,12 +53,12 @@ fn field_of(source: u32, p: vec3f) -> Field {
     } else if is_among(source, FIRST_INFLECTOR, FIRST_MAP) {
         return Field(inflector(source, p), vec3f(), true);
     } else if is_among(source, FIRST_MAP, SOURCES) {
-        return map(source, p);
+        return map(source, slot, p);
     }
     return Field();
 }
 
-fn add_source(sum: ptr<function, Sum>, source: u32, position: vec3f, now: Instant) {
+fn add_source(sum: ptr<function, Sum>, source: u32, slot: u32, position: vec3f, now: Instant) {
     var p = position;
     if PLACED {
         p = to_local(source, position);
@@ -66,7 +66,7 @@ fn add_source(sum: ptr<function, Sum>, source: u32, position: vec3f, now: Instan
     if !in_region(source, p) {
         return;
     }
-    var field = field_of(source, p);
+    var field = field_of(source, slot, p);
     let flags = machine.sources[source].table.w;
     if !field.defined {
         (*sum).adrift |= (flags & CONFINES) != 0u;
@@ -97,15 +97,29 @@ fn add_source(sum: ptr<function, Sum>, source: u32, position: vec3f, now: Instan
 
 fn field_at(position: vec3f, now: Instant) -> Sum {
     var sum = Sum();
-    // The first few are written out, so that their kinds and parameters are known at compile time.
-    if SOURCES > 0u {
-        add_source(&sum, 0u, position, now);
+    // The first two of the formulas and of the grid maps are written out, so that their kinds and
+    // parameters are known at compile time, and so that the maps' cells can stay in registers.
+    if FIRST_MAP > 0u {
+        add_source(&sum, 0u, NOT_KEPT, position, now);
     }
-    if SOURCES > 1u {
-        add_source(&sum, 1u, position, now);
+    if FIRST_MAP > 1u {
+        add_source(&sum, 1u, NOT_KEPT, position, now);
     }
-    for (var source = 2u; source < SOURCES; source++) {
-        add_source(&sum, source, position, now);
+    if FIRST_MAP > 2u {
+        for (var source = 2u; source < FIRST_MAP; source++) {
+            add_source(&sum, source, NOT_KEPT, position, now);
+        }
+    }
+    if SOURCES > FIRST_MAP {
+        add_source(&sum, FIRST_MAP, 0u, position, now);
+    }
+    if SOURCES > FIRST_MAP + 1u {
+        add_source(&sum, FIRST_MAP + 1u, 1u, position, now);
+    }
+    if SOURCES > FIRST_MAP + 2u {
+        for (var source = FIRST_MAP + 2u; source < SOURCES; source++) {
+            add_source(&sum, source, NOT_KEPT, position, now);
+        }
     }
     return sum;
 }

@@ -8,7 +8,9 @@ struct Visited {
     corners: Corners,
 }
 
-var<private> visited: array<Visited, 2>;
+const NOT_KEPT = 2u;
+
+var<private> visited: array<Visited, NOT_KEPT>;
 
 // The cubic B-spline's weights of four coefficients, and their slopes.
 fn spline_weights(t: f32) -> mat2x4f {
@@ -56,7 +58,8 @@ fn visit(node: u32, y: u32, z: u32) -> Visited {
     return Visited(node + 1u, first.w != 0.0, corners);
 }
 
-fn map(source: u32, p: vec3f) -> Field {
+// `slot` is its entry of `visited`.
+fn map(source: u32, slot: u32, p: vec3f) -> Field {
     let shape = machine.sources[source].shape;
     let origin = shape[0].xyz;
     let per_spacing = shape[1].xyz;
@@ -74,11 +77,11 @@ fn map(source: u32, p: vec3f) -> Field {
     let corner = max(min(floor(place), last - 1.0), vec3f());
     let node = table.x + u32(corner.x) + u32(corner.y) * table.y + u32(corner.z) * table.z;
     var cell: Visited;
-    if KEEP_CELLS && source < 2u {
-        if visited[source].key != node + 1u {
-            visited[source] = visit(node, table.y, table.z);
+    if slot < NOT_KEPT {
+        if visited[slot].key != node + 1u {
+            visited[slot] = visit(node, table.y, table.z);
         }
-        cell = visited[source];
+        cell = visited[slot];
     } else {
         cell = visit(node, table.y, table.z);
     }

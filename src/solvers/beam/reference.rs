@@ -31,6 +31,7 @@ pub(super) struct Reference {
     pub path: Vec<DVec3>,
     /// The turns that it makes, if it was followed to the end.
     pub turns: Option<usize>,
+    /// Until it has bent; `u32::MAX` if it never does.
     pub straight_steps: u32,
     pub warnings: Vec<Warning>,
 }

@@ -60,7 +60,6 @@ pub(crate) fn deposit_shader(settings: &SpaceCharge, count: usize) -> Shader {
     grid_shader(settings)
         .constant("COUNT", count)
         .constant("GROUPS", survey::groups(count))
-        .constant("TILED", std::env::var("NO_TILE").is_err())
         .include(wgsl!("beam/particle.wgsl", "beam/deposit.wgsl"))
 }
 

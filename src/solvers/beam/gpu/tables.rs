@@ -270,7 +270,6 @@ impl Tables {
             .constant("REGIONS", model.fields.mounts().any(|mount| mount.region.is_some()))
             .constant("PRIORITIES", maps().any(|map| map.priority > 0))
             .constant("AXISYMMETRIC_MAPS", maps().any(|map| map.grid.axisymmetric))
-            .constant("KEEP_CELLS", std::env::var("NO_KEEP").is_err())
             .constant("COMMON_SECTORS", common_sectors.unwrap_or(0))
             .constant("CHECK_LOOPS", is_software)
             .constant("MAX_LEGS", MAX_LEGS)

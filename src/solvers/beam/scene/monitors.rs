@@ -8,7 +8,7 @@ use crate::scene::Field;
 use crate::scene::units::constants::ELEMENTARY_CHARGE;
 use crate::scene::units::{ANGLE, LENGTH};
 use crate::solvers::beam::bunch::Bunch;
-use crate::solvers::beam::fields::Oscillation;
+use crate::solvers::beam::fields::{Oscillation, Shape};
 use crate::solvers::beam::model::Model;
 use crate::solvers::beam::monitors::{Monitors, Plane, Probe, TurnCounter};
 use crate::solvers::beam::particle::{ALIVE, Clock, MAX_HALF_TURNS};
@@ -41,15 +41,18 @@ pub(super) fn read(root: &Field, model: &mut Model, bunch: &Bunch, clock: &Clock
         .into_iter()
         .map(|item| plane(item, &mut model.losses))
         .collect::<Result<Vec<_>>>()?;
-    let given = root.get("turn_counter");
-    let is_needed =
-        given.is_some() || model.fields.magnets().next().is_some() || planes.iter().any(|plane| plane.after_turns > 0);
-    Ok(Monitors { counter: is_needed.then(|| counter(given, model, bunch, clock)).transpose()?, probes, planes })
+    Ok(Monitors { counter: Some(counter(root.get("turn_counter"), model, bunch, clock)?), probes, planes })
 }
 
 fn counter(field: Option<Field>, model: &Model, bunch: &Bunch, clock: &Clock) -> Result<TurnCounter> {
     let start = bunch.reference.position;
-    let (mut azimuth, mut inner_radius, mut phase) = (start.y.atan2(start.x), 0.0, 0.0);
+    // Ions that spiral down an injection line make no turns.
+    let exits = model
+        .fields
+        .sources
+        .iter()
+        .map(|source| if let Shape::Inflector(own) = &source.shape { own.exit().length() } else { 0.0 });
+    let (mut azimuth, mut inner_radius, mut phase) = (start.y.atan2(start.x), exits.fold(0.0, f64::max) / 2.0, 0.0);
     if let Some(field) = field {
         field.keys(&["azimuth", "inner_radius", "phase"])?;
         (azimuth, phase) = (or(&field, "azimuth", ANGLE, azimuth)?, or(&field, "phase", ANGLE, phase)?);

@@ -47,6 +47,12 @@ pub(super) fn read(root: &Field, model: &mut Model, mut bunch: Bunch) -> Result<
         clock,
         monitors,
     };
+    // A straight line has no turns, though its ions may circle the axis in a solenoid.
+    let is_asked_for =
+        root.get("turn_counter").is_some() || run.monitors.planes.iter().any(|plane| plane.after_turns > 0);
+    if !is_asked_for && run.reference.straight_steps == u32::MAX {
+        run.monitors.counter = None;
+    }
     run.space_charge = root.optional("space_charge", |field| space_charge::read(field, &given, model, &run))?.flatten();
     // Where the self-field is solved anyway, so that measuring changes nothing.
     let stride = clock.steps.div_ceil(field.count_or("history", 1..=100_000, 100)? as u32);
