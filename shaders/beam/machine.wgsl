@@ -45,7 +45,7 @@ struct Setup {
     rate: f32,
     energy_range: vec2f,
     turns: u32,
-    unused: u32,
+    two: u32,
     // Where in `sums` the counts of fates start, and of values cut off, and of loops cut short.
     fate_sums: u32,
     cut_off_sum: u32,
@@ -82,7 +82,7 @@ struct Instant {
     share: f32,
 }
 
-@group(0) @binding(0) var<uniform> machine: Machine;
+// Binding 0 is `machine`, from machine_uniform.wgsl or machine_storage.wgsl.
 @group(0) @binding(1) var<uniform> schedule: Schedule;
 @group(0) @binding(2) var<uniform> leg_number: vec4u;
 @group(0) @binding(3) var<storage, read_write> particles: array<Particle>;

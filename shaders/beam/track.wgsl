@@ -128,8 +128,7 @@ fn track(id: Invocation) {
     }
     // A leg of no steps has its kick left.
     particles[index] = Particle(ion.motion.position, (ion.fate << FATE_SHIFT) | ion.half_turns, ion.motion.momentum + kick, ion.ticks);
-    // A count that came straight from a uniform would have lavapipe compile the shader anew for each dispatch.
-    if CHECK_LOOPS && !loops_intact(2u + (leg.row >> 31u)) {
+    if CHECK_LOOPS && !loops_intact(machine.setup.two) {
         count_one(machine.setup.loop_cap_sum);
     }
 }

@@ -85,17 +85,14 @@ fn the_chain_delivers_its_beam_on_every_device() {
 
 #[test]
 fn a_stopped_run_goes_on_bit_for_bit() {
-    let scene = example(CHAIN, &SMALL_CHAIN);
+    // However fast the device, a run pauses at each snapshot.
+    let scene = example(CHAIN, &[&SMALL_CHAIN[..], &["tracking.turns=8", r#"snapshots={"count": 6}"#]].concat());
     for device in [gpu(), &cpu()] {
         let mut summary = scene.run(device, |_| ControlFlow::Break(())).unwrap();
-        for _ in 0..3 {
-            summary = summary
-                .checkpoint()
-                .map_or(summary.clone(), |saved| scene.resume(saved, device, |_| ControlFlow::Break(())).unwrap());
+        for _ in 0..4 {
+            summary = scene.resume(summary.checkpoint().unwrap(), device, |_| ControlFlow::Break(())).unwrap();
         }
-        let resumed = summary
-            .checkpoint()
-            .map_or(summary.clone(), |saved| scene.resume(saved, device, |_| ControlFlow::Continue(())).unwrap());
+        let resumed = scene.resume(summary.checkpoint().unwrap(), device, |_| ControlFlow::Continue(())).unwrap();
         for whole in finish(&scene, device).results() {
             let bits = |values: &[f64]| Vec::from_iter(values.iter().map(|value| value.to_bits()));
             assert_eq!(bits(values(&resumed, whole.name())), bits(whole.values()), "{}", whole.name());

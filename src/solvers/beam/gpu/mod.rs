@@ -57,7 +57,7 @@ impl<'a> GpuKernels<'a> {
         let self_field = SelfField::new(gpu, run.space_charge, &survey)?;
         let (tables, contents) = Tables::new(model, run);
         let shader = tables.shader(model, run, gpu.has_int64(), gpu.is_software());
-        let machine = gpu.uniform("the sources", &contents.machine)?;
+        let machine = if gpu.is_software() { Gpu::table } else { Gpu::uniform }(gpu, "the sources", &contents.machine)?;
         let (maps, rows) = (gpu.table("the field maps", &contents.maps)?, gpu.table("the parts", &contents.rows)?);
         let track = |leg: u32| {
             let uniforms = [machine.binding(), schedule.binding(), gpu.uniform("a leg's number", &[leg; 4])?.binding()];

@@ -48,7 +48,7 @@ record! {
         rate: f32,
         energy_range: [f32; 2],
         turns: u32,
-        unused: u32,
+        two: u32,
         fate_sums: u32,
         cut_off_sum: u32,
         loop_cap_sum: u32,

@@ -213,7 +213,7 @@ impl Tables {
             rate,
             energy_range: counter.map_or([1.0; 2], |counter| counter.energy_range.map(|range| range as f32)),
             turns: run.monitors.turns() as u32,
-            unused: 0,
+            two: 2,
             fate_sums: run.monitors.fate_sum(0) as u32,
             cut_off_sum: run.monitors.cut_off_sum() as u32,
             loop_cap_sum: model.sums(run) as u32,
@@ -290,6 +290,7 @@ impl Tables {
             .constant("FIRST_PART", particle::FIRST_PART)
             .constant("WAITING", particle::WAITING)
             .constant("RECORDED", particle::RECORDED)
+            .include(if is_software { wgsl!("beam/machine_storage.wgsl") } else { wgsl!("beam/machine_uniform.wgsl") })
             .include(wgsl!(
                 "common/dispatch.wgsl",
                 "common/elementary.wgsl",

@@ -14,7 +14,7 @@ pub(super) use warnings::{notes, scene_warnings};
 use super::model::Model;
 use super::newton::Effort;
 use crate::formats::number::significant;
-use crate::output::{Axis, Check, Coordinates, Quantity};
+use crate::output::{Axis, Check, Quantity};
 use crate::scene::units::{LENGTH, NONE, STRESS, TIME};
 use crate::solvers::Results;
 use fields::Field;
@@ -73,12 +73,9 @@ fn quantities(model: &Model, log: &Log, effort: &Effort) -> Vec<Quantity> {
     let reading = |step: usize, channel: usize| {
         log.whole_steps.get(step).and_then(|start| log.readings.get(start + channel)).copied().unwrap_or(f64::NAN)
     };
-    let points = |name: &str, unit: &str, values| Axis {
-        name: name.into(),
-        coordinates: Coordinates::Points { unit: unit.into(), values },
-    };
-    let rows = is_history.then(|| points("time", TIME.unit, setup.loading.rows.iter().map(|row| row.time).collect()));
-    let steps = points("step", NONE, (1..=step_count).map(|step| step as f64).collect());
+    let rows =
+        is_history.then(|| Axis::points("time", TIME.unit, setup.loading.rows.iter().map(|row| row.time).collect()));
+    let steps = Axis::points("step", NONE, (1..=step_count).map(|step| step as f64).collect());
 
     let (mut at_rows, mut at_end, mut at_steps) = (Vec::new(), Vec::new(), Vec::new());
     for (index, channel) in log.channels.iter().enumerate() {
