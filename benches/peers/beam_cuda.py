@@ -2,7 +2,7 @@
 
     python beam_cuda.py
 
-Checks each answer, and prints the speeds as JSON, in the units of the benchmarks: the median of five.
+Checks each answer, and prints the speeds as JSON, in the benchmarks' units: the median of five.
 """
 
 import json
@@ -17,7 +17,9 @@ import numpy as np
 from cupy.cuda import cufft
 
 REPEATS = 5
-KERNELS = cp.RawModule(code=Path(__file__).with_name("beam.cu").read_text(), options=("--use_fast_math", "-std=c++17"))
+KERNELS = cp.RawModule(
+    code=Path(__file__).with_name("beam.cu").read_text(), options=("--use_fast_math", "-std=c++17")
+)
 
 
 def seconds(work: Callable[[], object], times: int) -> float:
@@ -41,17 +43,26 @@ def gaussian(count: int, center: list[float], sigma: float) -> cp.ndarray:
 
 
 def track() -> float:
-    """Particle-steps a second, with the better of several block sizes. Twin: src/solvers/beam/benchmarks/track.rs."""
+    """Particle-steps a second, at the best block size. Twin: beam/benchmarks/track.rs."""
     count, steps, middle, radius, tune = 1_000_000, 2300, 63.5, 30.0, 0.1
     momentum, angle = 0.146388, 2 * math.pi / 500
     gamma = math.hypot(1, momentum)
     light_step = radius * angle * gamma / momentum
-    electric, magnetic = cp.zeros((128, 128, 128, 4), cp.float32), cp.zeros((128, 128, 128, 4), cp.float32)
-    electric[..., 2] = (-((tune * angle) ** 2) * gamma / light_step * (cp.arange(128) - middle))[:, None, None]
+    electric, magnetic = cp.zeros((2, 128, 128, 128, 4), cp.float32)
+    heights = cp.arange(128)[:, None, None] - middle
+    electric[..., 2] = -((tune * angle) ** 2) * gamma / light_step * heights
     magnetic[..., 2] = -angle * gamma
     start = gaussian(count, [middle + radius, middle, middle], 1.0)
     positions, momenta = cp.empty_like(start), cp.empty_like(start)
-    arguments = (positions, momenta, electric, magnetic, np.int32(count), np.int32(steps), np.float32(light_step))
+    arguments = (
+        positions,
+        momenta,
+        electric,
+        magnetic,
+        np.int32(count),
+        np.int32(steps),
+        np.float32(light_step),
+    )
 
     def run(block: int) -> Callable[[], None]:
         def work() -> None:
@@ -61,7 +72,9 @@ def track() -> float:
         return work
 
     best = min(seconds(run(block), 1) for block in (64, 128, 256))
-    expected = start + radius * cp.asarray([math.cos(steps * angle) - 1, math.sin(steps * angle), 0, 0])
+    expected = start + radius * cp.asarray(
+        [math.cos(steps * angle) - 1, math.sin(steps * angle), 0, 0]
+    )
     expected[:, 2] = middle + (start[:, 2] - middle) * math.cos(tune * steps * angle)
     assert float(cp.abs(positions - expected).max()) < 0.01
     return count * steps / best
@@ -73,7 +86,9 @@ def deposit() -> float:
     positions, charges = gaussian(count, [15.5] * 3, 4.0), cp.zeros(32**3, cp.float32)
 
     def work() -> None:
-        KERNELS.get_function("deposit")((-(-count // 256),), (256,), (positions, charges, np.int32(count)))
+        KERNELS.get_function("deposit")(
+            (-(-count // 256),), (256,), (positions, charges, np.int32(count))
+        )
 
     work()
     inside = int(((positions[:, :3] >= 0) & (positions[:, :3] < 31)).all(axis=1).sum())
@@ -82,17 +97,24 @@ def deposit() -> float:
 
 
 def poisson() -> float:
-    """Microseconds for real transforms of 256³ and the product between them, with the charge already padded."""
+    """Microseconds for two real transforms of 256³ and a product, the charge being padded."""
     n = 128
     offsets = cp.minimum(cp.arange(2 * n), 2 * n - cp.arange(2 * n)).astype(cp.float64) ** 2
     distance = cp.sqrt(offsets[:, None, None] + offsets[None, :, None] + offsets[None, None, :])
-    green = (cp.fft.rfftn(1 / cp.maximum(distance, 0.5)).real / (2 * n) ** 3).astype(cp.float32, order="C")
+    green = (cp.fft.rfftn(1 / cp.maximum(distance, 0.5)).real / (2 * n) ** 3).astype(
+        cp.float32, order="C"
+    )
     charges = cp.zeros((2 * n,) * 3, cp.float32)
     charges[:n, :n, :n] = cp.asarray(np.random.default_rng(1).random((n,) * 3, np.float32))
     spectrum, potential = cp.empty(green.shape, cp.complex64), cp.empty_like(charges)
     forward, back = (
-        cufft.PlanNd((2 * n,) * 3, given.shape, 1, 1, made.shape, 1, 1, kind, 1, "C", 2, made.shape[2])
-        for given, made, kind in [(charges, spectrum, cufft.CUFFT_R2C), (spectrum, potential, cufft.CUFFT_C2R)]
+        cufft.PlanNd(
+            (2 * n,) * 3, given.shape, 1, 1, made.shape, 1, 1, kind, 1, "C", 2, made.shape[2]
+        )
+        for given, made, kind in [
+            (charges, spectrum, cufft.CUFFT_R2C),
+            (spectrum, potential, cufft.CUFFT_C2R),
+        ]
     )
 
     def work() -> None:

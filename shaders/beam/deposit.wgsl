@@ -65,7 +65,8 @@ fn deposit(id: Invocation) {
     for (var slot = id.thread; slot < TILE_NODES; slot += WORKGROUP_SIZE) {
         let units = atomicLoad(&tile[slot]);
         if units != 0u {
-            atomicAdd(&charges[node_index(corner + vec3u(slot % TILE, slot / TILE % TILE, slot / (TILE * TILE)))], units);
+            let within = vec3u(slot, slot / TILE, slot / (TILE * TILE)) % TILE;
+            atomicAdd(&charges[node_index(corner + within)], units);
         }
     }
 }

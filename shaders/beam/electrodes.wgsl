@@ -20,7 +20,8 @@ fn dee(source: u32, p: vec3f) -> vec3f {
         return vec3f();
     }
     let angle = count * azimuth(p.xy);
-    let g = gaussian(pitch * wrapped(angle + half_angle), per_sigma) - gaussian(pitch * wrapped(angle - half_angle), per_sigma);
+    let from_edges = pitch * vec2f(wrapped(angle + half_angle), wrapped(angle - half_angle));
+    let g = gaussian(from_edges.x, per_sigma) - gaussian(from_edges.y, per_sigma);
     return vec3f(-g.x * p.y, g.x * p.x, -p.z * g.y) * (voltage / squared);
 }
 

@@ -17,8 +17,9 @@ fn potential_at(node: vec3u) -> f32 {
     return select(value, -value, (mirrored.x != mirrored.y) != mirrored.z);
 }
 
-fn difference(node: vec3u, axis: vec3u) -> f32 {
-    return potential_at(node + axis) - potential_at(node - axis);
+fn difference(node: vec3u, axis: u32) -> f32 {
+    let step = vec3u(vec3u(axis) == vec3u(0u, 1u, 2u));
+    return potential_at(node + step) - potential_at(node - step);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -28,9 +29,10 @@ fn gradient(id: Invocation) {
     }
     workgroupBarrier();
     let index = item_index(id);
-    let node = vec3u(index % FORCE_NODES.x, index / FORCE_NODES.x % FORCE_NODES.y, index / (FORCE_NODES.x * FORCE_NODES.y));
+    let line = index / FORCE_NODES.x;
+    let node = vec3u(index % FORCE_NODES.x, line % FORCE_NODES.y, line / FORCE_NODES.y);
     if node.z < FORCE_NODES.z {
-        let differences = vec3f(difference(node, vec3u(1u, 0u, 0u)), difference(node, vec3u(0u, 1u, 0u)), difference(node, vec3u(0u, 0u, 1u)));
+        let differences = vec3f(difference(node, 0u), difference(node, 1u), difference(node, 2u));
         forces[index] = vec4f(grid_axes() * (grid.gain * differences), 0.0);
     }
     if index < NODE_COUNT && charges[index] != 0u {

@@ -24,8 +24,10 @@ fn spectrum(id: Invocation) {
         let columns = node_at(index) + vec3u(0u, NODES_X, NODES_X + NODES_Y + grid.periodic * NODES_Z);
         var sum = 0.0;
         for (var term = first; term <= last; term++) {
-            let across = gaussian_spectrum(4 * term + grid.rungs.x, columns.x) * gaussian_spectrum(4 * term + grid.rungs.y, columns.y);
-            sum += select(1.0, TAIL, term == first) * exp2(0.5 * f32(term)) * across * gaussian_spectrum(4 * term, columns.z);
+            let rungs = 4 * term + vec3i(grid.rungs, 0);
+            let across = gaussian_spectrum(rungs.x, columns.x) * gaussian_spectrum(rungs.y, columns.y);
+            let weight = select(1.0, TAIL, term == first) * exp2(0.5 * f32(term));
+            sum += weight * across * gaussian_spectrum(rungs.z, columns.z);
         }
         green[index] = scale * sum;
     }

@@ -18,7 +18,8 @@ fn station(height: f32, twist: f32, b: f32) -> Station {
     let plan = (arc(2.0 * twist + 1.0, b) - arc(2.0 * twist - 1.0, b)) / 2.0;
     let heading = phasor(twist * b / PI);
     let bend = phasor(b / (2.0 * PI));
-    let axes = mat3x3f(vec3f(bend.y * heading, -bend.x), vec3f(bend.x * heading, bend.y), vec3f(-heading.y, heading.x, 0.0));
+    let sideways = vec3f(-heading.y, heading.x, 0.0);
+    let axes = mat3x3f(vec3f(bend.y * heading, -bend.x), vec3f(bend.x * heading, bend.y), sideways);
     return Station(height * vec3f(plan, 1.0 - bend.y), axes, bend);
 }
 

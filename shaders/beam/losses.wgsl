@@ -41,7 +41,8 @@ fn hit_triangle(row: u32, start: vec3f, end: vec3f) -> vec2f {
         return miss;
     }
     let path = sign(advance) * normalize(end - start);
-    if is_inside_edge(path, a - start, b - a) && is_inside_edge(path, b - start, c - b) && is_inside_edge(path, c - start, a - c) {
+    if is_inside_edge(path, a - start, b - a) && is_inside_edge(path, b - start, c - b)
+        && is_inside_edge(path, c - start, a - c) {
         return vec2f(saturate(depth / advance), 0.0);
     }
     return miss;

@@ -17,7 +17,8 @@ fn power_law(source: u32, p: vec3f) -> Field {
     let outer_radius = shape.w;
     let per_radius = inverse_radius(p);
     let bz = field * pow(radius * per_radius, index);
-    return Field(vec3f(), off_plane(p, per_radius, bz, -index * bz * per_radius, 0.0), outer_radius * per_radius >= 1.0);
+    let magnetic = off_plane(p, per_radius, bz, -index * bz * per_radius, 0.0);
+    return Field(vec3f(), magnetic, outer_radius * per_radius >= 1.0);
 }
 
 // z^n by squaring, for n < 32.

@@ -42,11 +42,13 @@ fn median_plane(source: u32, p: vec3f) -> Field {
     let row = first + cell.x * angles + cell.y;
     // Less one of them, so that the rounding of the weights does not scale the whole field.
     let base = maps[row + angles].y;
-    let rings = mat4x4f(maps[row] - base, maps[row + angles] - base, maps[row + 2u * angles] - base, maps[row + 3u * angles] - base);
+    let rings = mat4x4f(
+        maps[row] - base, maps[row + angles] - base, maps[row + 2u * angles] - base, maps[row + 3u * angles] - base,
+    );
     let spoke = around[0] * rings;
     let by_angle = dot(around[1] * rings, radial[0]) * symmetry * f32(angles) / (2.0 * PI);
-    let magnetic = off_plane(p, inverse_radius(p), base + dot(spoke, radial[0]), dot(spoke, radial[1]) * per_step, by_angle);
-    return Field(vec3f(), magnetic, true);
+    let by_radius = dot(spoke, radial[1]) * per_step;
+    return Field(vec3f(), off_plane(p, inverse_radius(p), base + dot(spoke, radial[0]), by_radius, by_angle), true);
 }
 
 fn visit(node: u32, y: u32, z: u32) -> Visited {

@@ -131,7 +131,8 @@ fn record_planes(piece: Piece, end: Hit, half_turns: u32, step: u32, ion: u32) {
         let stops_here = end.fate != ALIVE && end.fate == machine.monitors[plane].fate;
         if (t <= min(end.share, 1.0) || stops_here) && records[index].state == 0u {
             let motion = motion_within(piece, t);
-            records[index] = Particle(motion.position, (RECORDED << FATE_SHIFT) | half_turns, motion.momentum, ticks_at(step, piece, t));
+            let state = state_of(RECORDED, half_turns);
+            records[index] = Particle(motion.position, state, motion.momentum, ticks_at(step, piece, t));
         }
     }
 }

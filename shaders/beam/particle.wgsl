@@ -17,6 +17,14 @@ fn fate_of(state: u32) -> u32 {
     return state >> FATE_SHIFT;
 }
 
+fn half_turns_of(state: u32) -> u32 {
+    return state % (1u << FATE_SHIFT);
+}
+
+fn state_of(fate: u32, half_turns: u32) -> u32 {
+    return (fate << FATE_SHIFT) | half_turns;
+}
+
 fn gamma_of(momentum: vec3f) -> f32 {
     return sqrt(1.0 + dot(momentum, momentum));
 }

@@ -120,7 +120,8 @@ fn moments(id: Invocation) {
         if fate_of(ion.state) == ALIVE {
             let x = (ion.position - mean.position) * axes;
             let u = (ion.momentum - mean.momentum) * axes;
-            let w = dot(ion.momentum - mean.momentum, ion.momentum + mean.momentum) / (gamma_of(ion.momentum) + gamma_of(mean.momentum));
+            let gammas = gamma_of(ion.momentum) + gamma_of(mean.momentum);
+            let w = dot(ion.momentum - mean.momentum, ion.momentum + mean.momentum) / gammas;
             let terms = array(x, u, x * x, x * x.yzx, u * u, u * u.yzx, x * u, w * vec3f(1.0, w, x.z));
             for (var term = 0u; term < TERMS; term++) {
                 sums[term] += terms[term];

@@ -22,7 +22,8 @@ fn end_of_flight(piece: Piece, half_turns: u32) -> Hit {
     if end.fate == ALIVE && piece.adrift {
         return Hit(0.0, LEFT_FIELD);
     }
-    if end.fate == ALIVE && (any(piece.end.position < machine.setup.low) || any(piece.end.position > machine.setup.high)) {
+    let beyond = (piece.end.position < machine.setup.low) | (piece.end.position > machine.setup.high);
+    if end.fate == ALIVE && any(beyond) {
         return Hit(1.0, OUT_OF_BOUNDS);
     }
     return end;
@@ -44,7 +45,8 @@ fn fly(ion: ptr<function, Ion>, piece: Piece, step: u32, row: u32, index: u32) {
         (*ion).motion = piece.start;
         if end.share > 0.0 {
             // On the chord, as the triangles are hit.
-            (*ion).motion = Motion(piece.start.position + end.share * piece.chord, motion_within(piece, end.share).momentum);
+            (*ion).motion.position += end.share * piece.chord;
+            (*ion).motion.momentum = motion_within(piece, end.share).momentum;
         }
     }
 }
@@ -103,7 +105,8 @@ fn track(id: Invocation) {
     }
     let leg = schedule.legs[leg_number.x];
     let stored = particles[index];
-    var ion = Ion(Motion(stored.position, stored.momentum), fate_of(stored.state), stored.state % (1u << FATE_SHIFT), stored.ticks);
+    let motion = Motion(stored.position, stored.momentum);
+    var ion = Ion(motion, fate_of(stored.state), half_turns_of(stored.state), stored.ticks);
     var kick = vec3f();
     // In steps from the start of the leg.
     var delay = 0u;
@@ -127,7 +130,8 @@ fn track(id: Invocation) {
         count_one(machine.setup.fate_sums + ion.fate);
     }
     // A leg of no steps has its kick left.
-    particles[index] = Particle(ion.motion.position, (ion.fate << FATE_SHIFT) | ion.half_turns, ion.motion.momentum + kick, ion.ticks);
+    let momentum = ion.motion.momentum + kick;
+    particles[index] = Particle(ion.motion.position, state_of(ion.fate, ion.half_turns), momentum, ion.ticks);
     if CHECK_LOOPS && !loops_intact(machine.setup.two) {
         count_one(machine.setup.loop_cap_sum);
     }

@@ -48,7 +48,10 @@ fn dft8(v: Eight) -> Eight {
     let a = sqrt(0.5) * (odd[1] + times_minus_i(odd[1]));
     let b = times_minus_i(odd[2]);
     let c = sqrt(0.5) * (times_minus_i(odd[3]) - odd[3]);
-    return Eight(even[0] + odd[0], even[1] + a, even[2] + b, even[3] + c, even[0] - odd[0], even[1] - a, even[2] - b, even[3] - c);
+    return Eight(
+        even[0] + odd[0], even[1] + a, even[2] + b, even[3] + c,
+        even[0] - odd[0], even[1] - a, even[2] - b, even[3] - c,
+    );
 }
 
 // Joins transforms of length `span` into ones eight times as long.

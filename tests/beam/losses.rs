@@ -13,8 +13,14 @@ fn a_round_aperture_passes_its_share() {
         let summary = run(
             json!({
                 "rf_frequency": 1e7, "tracking": {"time": 1.0 / speed(1e3), "steps": 3}, "save_particles": false,
-                "bunch": {"particles": sized(2e5, 4e6), "energy": 1e3, "direction": [0, 0, 1], "gaussian": {"sigma": [2e-3, 2e-3, 0]}, "current": 1e-3},
-                "parts": [{"name": "plate", "disc": {"inner_radius": hole, "radius": 0.05, "sides": 32}, "position": [0, 0, 0.5]}],
+                "bunch": {
+                    "particles": sized(2e5, 4e6), "energy": 1e3, "direction": [0, 0, 1],
+                    "gaussian": {"sigma": [2e-3, 2e-3, 0]}, "current": 1e-3,
+                },
+                "parts": [{
+                    "name": "plate", "disc": {"inner_radius": hole, "radius": 0.05, "sides": 32},
+                    "position": [0, 0, 0.5],
+                }],
             }),
             device,
         );
@@ -51,7 +57,10 @@ fn no_ion_slips_through_a_sphere_of_1e5_triangles() {
             {"name": "sphere", "revolved": {"outline": outline, "sides": sides}, "position": center.to_array()},
         ]);
         let summary = run(
-            json!({"bunch": {"list": list}, "tracking": {"time": 2.0 * radius / speed(100.0), "steps": steps}, "parts": parts}),
+            json!({
+                "bunch": {"list": list}, "tracking": {"time": 2.0 * radius / speed(100.0), "steps": steps},
+                "parts": parts,
+            }),
             device,
         );
         assert_eq!(one(&summary, "loss.sphere"), 401.0 * 50.0);
@@ -74,8 +83,12 @@ fn each_kind_of_loss_has_its_own_count() {
             {"power_law": {"field": 1e-6, "radius": 1, "index": 0, "outer_radius": 0.5}},
             {"gap": {"voltage": -2e5, "offset": 0.1, "from": -0.1, "to": 0.1}, "frequency": 1},
         ],
-        "bunch": {"list": list}, "tracking": {"time": 2.0 / speed(100.0), "steps": 50}, "bounds": {"from": [-1, -1, -1], "to": [1, 1, 1]},
-        "parts": [{"name": "post", "cylinder": {"radius": 0.01, "length": 0.1}, "position": [0.215, 0, 0], "azimuth": "180 deg"}],
+        "bunch": {"list": list}, "tracking": {"time": 2.0 / speed(100.0), "steps": 50},
+        "bounds": {"from": [-1, -1, -1], "to": [1, 1, 1]},
+        "parts": [{
+            "name": "post", "cylinder": {"radius": 0.01, "length": 0.1}, "position": [0.215, 0, 0],
+            "azimuth": "180 deg",
+        }],
         "planes": [
             {"name": "cup", "position": [0, -0.3, 0], "normal": [0, -1, 0], "radius": 0.05, "stop": true},
             {"name": "behind", "position": [-0.21, 0, 0], "normal": [-1, 0, 0]},

@@ -22,7 +22,10 @@ fn a_placed_map_holds_an_ion_in_a_harmonic_well() {
     let file = cube("x [m],y [m],z [m],Ex [V/m],Ey [V/m],Ez [V/m],a,b,c", |p| {
         [-stiffness.x * p.x, -stiffness.y * p.y, -stiffness.z * p.z, 0.0, 0.0, 0.0]
     });
-    let map = json!({"map": {"file": file.path(), "format": "csv", "field": "electric"}, "scale": 2, "position": [2, 0, 0], "azimuth": "90 deg"});
+    let map = json!({
+        "map": {"file": file.path(), "format": "csv", "field": "electric"}, "scale": 2, "position": [2, 0, 0],
+        "azimuth": "90 deg",
+    });
     // Its x lies along the machine's y.
     let (offset, rates) =
         (DVec3::new(0.7, 0.6, -0.5), (2.0 * SPECIFIC * DVec3::new(400.0, 100.0, 900.0)).map(f64::sqrt));
@@ -37,7 +40,9 @@ fn a_complex_map_oscillates_as_its_real_part() {
     let header = "x [m],y [m],z [m],ExRe [V/m],ExIm [V/m],EyRe [V/m],EyIm [V/m],EzRe [V/m],EzIm [V/m]";
     let file = cube(header, |_| [100.0, 0.0, 0.0, 100.0, 0.0, 0.0]);
     let (omega, time, phase) = (TAU * 1e5, 7e-6, 0.5f64);
-    let map = json!({"map": {"file": file.path(), "format": "csv", "field": "electric"}, "frequency": 1e5, "phase": "0.5 rad"});
+    let map = json!({
+        "map": {"file": file.path(), "format": "csv", "field": "electric"}, "frequency": 1e5, "phase": "0.5 rad",
+    });
     // Twice integrated from rest: Ex = 100 cos ψ, and Ey = -100 sin ψ.
     let moved = |phase: f64| {
         100.0 * SPECIFIC / omega.powi(2) * (phase.cos() - (omega * time + phase).cos() - omega * time * phase.sin())
@@ -60,7 +65,12 @@ fn an_axisymmetric_map_replaces_other_sources_where_it_has_points() {
         "r [m],z [m],Er [V/m],Ez [V/m]",
         nodes.filter(|&[r, z]| [r, z] != [1.0, 1.0]).map(|[r, z]| [r, z, -100.0 * r, 0.0]),
     );
-    let fields = |priority: u32| json!([{"map": {"file": file.path(), "format": "csv", "field": "electric", "priority": priority}}, {"uniform": {"electric": [0, 0, 10]}}]);
+    let fields = |priority: u32| {
+        json!([
+            {"map": {"file": file.path(), "format": "csv", "field": "electric", "priority": priority}},
+            {"uniform": {"electric": [0, 0, 10]}},
+        ])
+    };
     let (swing, fall) = (((100.0 * SPECIFIC).sqrt() * 2e-5).cos(), 5.0 * SPECIFIC * 4e-10);
     for device in [gpu(), &cpu()] {
         for (priority, start, expected) in [
@@ -98,7 +108,10 @@ fn orbits_and_tracks_agree_in_maps_of_a_magnet() {
     ] {
         let bunch = json!({"energy": 11898.10233, "position": [0.5, 0, 1e-4], "direction": [0, 1, 0]});
         let summary = run(
-            json!({"fields": [source], "closed_orbits": {"energies": [11898.10233, 1e5]}, "bunch": bunch, "tracking": {"turns": 2}}),
+            json!({
+                "fields": [source], "closed_orbits": {"energies": [11898.10233, 1e5]}, "bunch": bunch,
+                "tracking": {"turns": 2},
+            }),
             gpu(),
         );
         assert_near(one(&summary, "orbit.radial_tune"), 0.8, 1e-5, "radial tune");

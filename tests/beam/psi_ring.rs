@@ -4,9 +4,9 @@ use super::samples::sample;
 use super::*;
 
 fn magnet() -> Option<Value> {
-    Some(
-        json!({"median_plane": {"file": sample("beam/files/psi_ring_s03av.nar")?, "format": "psi_ring", "symmetry": 8}}),
-    )
+    Some(json!({
+        "median_plane": {"file": sample("beam/files/psi_ring_s03av.nar")?, "format": "psi_ring", "symmetry": 8},
+    }))
 }
 
 fn fixpo(name: &str) -> Vec<Vec<f64>> {
@@ -63,7 +63,8 @@ fn one_turn_at_1_ma_agrees_with_opal() {
     let scene = json!({
         "rf_frequency": 50.65e6, "harmonic": 6, "fields": fields, "tracking": {"turns": 1, "steps_per_turn": 400},
         "bunch": {
-            "particles": sized(2e4, 1e5), "energy": 72e3, "position": [2.13, 0, 0], "direction": [-1.74e-4, momentum(72e3), 0],
+            "particles": sized(2e4, 1e5), "energy": 72e3, "position": [2.13, 0, 0],
+            "direction": [-1.74e-4, momentum(72e3), 0],
             "gaussian": {"sigma": [1.96523e-3, 1.97483e-3, 1.98395e-3], "cutoff": 3.12}, "current": 1e-3,
         },
         "space_charge": {"nodes": [32, 16, 32], "every": 5},

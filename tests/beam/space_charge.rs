@@ -99,7 +99,10 @@ fn a_uniform_sphere_explodes() {
     {
         let bunch = json!({"particles": 1e5, "energy": 0, "uniform": {"radii": [2e-3, 2e-3, 2e-3]}, "charge": 1e-11});
         let summary = run(
-            json!({"bunch": bunch, "tracking": {"time": time, "steps": (time / 3e-9) as u32}, "space_charge": {"nodes": 64}}),
+            json!({
+                "bunch": bunch, "tracking": {"time": time, "steps": (time / 3e-9) as u32},
+                "space_charge": {"nodes": 64},
+            }),
             gpu(),
         );
         values(&summary, "bunch.rms_size")
@@ -112,9 +115,14 @@ fn a_uniform_sphere_explodes() {
 #[test]
 fn a_gaussian_bunch_expands_as_in_xsuite() {
     for (device, nodes, tolerance) in [(gpu(), 64, 0.01), (&cpu(), 32, 0.025)] {
-        let bunch = json!({"particles": sized(1e5, 1e6), "energy": 1e3, "direction": [0, 0, 1], "gaussian": {"sigma": [1e-3, 2e-3, 4e-3]}, "charge": 2e-11});
+        let bunch = json!({
+            "particles": sized(1e5, 1e6), "energy": 1e3, "direction": [0, 0, 1],
+            "gaussian": {"sigma": [1e-3, 2e-3, 4e-3]}, "charge": 2e-11,
+        });
         let summary = run(
-            json!({"bunch": bunch, "tracking": {"time": 1.0 / speed(1e3), "steps": 16}, "space_charge": {"nodes": nodes}}),
+            json!({
+                "bunch": bunch, "tracking": {"time": 1.0 / speed(1e3), "steps": 16}, "space_charge": {"nodes": nodes},
+            }),
             device,
         );
         for (ours, peer) in values(&summary, "bunch.rms_size").iter().zip([1.8736e-3, 2.8111e-3, 4.6411e-3]) {
@@ -136,7 +144,8 @@ fn a_continuous_beam_spreads_as_an_endless_cylinder() {
         [(gpu(), json!({"nodes": [64, 64, 8]})), (gpu(), walls), (&cpu(), json!({"nodes": [64, 64, 8]}))]
     {
         let bunch = json!({
-            "particles": 5e4, "continuous": true, "energy": energy, "direction": [1, 1, 1], "uniform": {"radii": [radius, radius]}, "current": current,
+            "particles": 5e4, "continuous": true, "energy": energy, "direction": [1, 1, 1],
+            "uniform": {"radii": [radius, radius]}, "current": current,
         });
         let summary = run(
             json!({"rf_frequency": 2e8, "bunch": bunch, "tracking": {"time": time, "steps": 20}, "space_charge": grid}),
@@ -178,8 +187,12 @@ fn flat_thin_lonely_and_lost_bunches_keep_running() {
         for (device, boundary) in [(gpu(), "open"), (gpu(), "grounded"), (&cpu(), "open")] {
             let summary = run(
                 json!({
-                    "bunch": {"particles": count, "energy": 100, "direction": [0, 0, 1], "gaussian": {"sigma": sigma}, "charge": 1e-15},
-                    "tracking": {"time": 0.2 / speed(100.0), "steps": 8, "history": 2}, "space_charge": {"nodes": 8, "boundary": boundary},
+                    "bunch": {
+                        "particles": count, "energy": 100, "direction": [0, 0, 1], "gaussian": {"sigma": sigma},
+                        "charge": 1e-15,
+                    },
+                    "tracking": {"time": 0.2 / speed(100.0), "steps": 8, "history": 2},
+                    "space_charge": {"nodes": 8, "boundary": boundary},
                     "parts": [{"name": "dump", "disc": {"radius": 1}, "position": [0, 0, 0.11]}],
                 }),
                 device,

@@ -135,7 +135,9 @@ fn a_drift_bunches_a_modulated_beam() {
     let summary = run(
         json!({
             "rf_frequency": 18e6, "fields": [{"gap": {"voltage": 300}, "phase": "-90 deg"}], "planes": planes,
-            "bunch": {"particles": 20_000, "continuous": true, "energy": 30, "position": [0, -0.1, 0], "direction": [0, 1, 0]},
+            "bunch": {
+                "particles": 20_000, "continuous": true, "energy": 30, "position": [0, -0.1, 0], "direction": [0, 1, 0],
+            },
             "tracking": {"time": 8.2 / speed(30.0), "steps": 10},
         }),
         gpu(),

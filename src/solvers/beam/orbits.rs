@@ -40,7 +40,7 @@ pub(super) struct Orbit {
 }
 
 impl Orbit {
-    /// The largest radial offset at the start that an ion reaches, if it passes there once at `ion`: √(Jβ) of Courant and Snyder.
+    /// The amplitude √(εβ) at the start, of an ion that passes there once with this radius and share of momentum.
     pub fn amplitude(&self, ion: DVec2) -> f64 {
         let ([[a, _], [b, d]], offset) =
             (self.matrix.to_cols_array_2d(), (ion - self.start) / DVec2::new(self.start.x, 1.0));

@@ -111,7 +111,9 @@ impl Open {
     pub fn solve(&self, charges: &[f64]) -> Vec<f64> {
         let ([nx, ny, nz], periodic) = (self.nodes, self.shape.is_some_and(|shape| shape.1));
         // The spectrum is even, and its odd frequencies are minus the even ones.
-        let even = |frequency: usize, n: usize| if frequency % 2 == 0 { frequency / 2 } else { n - 1 - frequency / 2 };
+        let even = |frequency: usize, n: usize| {
+            if frequency.is_multiple_of(2) { frequency / 2 } else { n - 1 - frequency / 2 }
+        };
         let ends = [Ends::Padded, Ends::Padded, if periodic { Ends::Joined } else { Ends::Padded }];
         filter(charges, self.nodes, ends, |[x, y, z]| {
             self.green[even(x, nx) + nx * (even(y, ny) + ny * if periodic { z } else { even(z, nz) })]

@@ -1,6 +1,7 @@
 //! The kernels in WGSL. The ions stay on the device, and the host only records dispatches.
 
 pub(super) mod poisson;
+pub(super) mod program;
 pub(super) mod records;
 pub(super) mod self_field;
 pub(super) mod survey;
@@ -14,10 +15,11 @@ use super::moments::Moments;
 use super::schedule::Leg;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, StageTimes, Stream};
+use program::TRACK_GROUP;
 use records::{Particle, narrow, widen};
 use self_field::SelfField;
 use survey::Survey;
-use tables::{MAX_LEGS, MAX_PHASES, TRACK_GROUP, Tables};
+use tables::{MAX_LEGS, MAX_PHASES, Tables};
 
 /// Steps a dispatch in software, whose loops have a limit.
 const SOFTWARE_STEPS: u32 = 16;
@@ -56,7 +58,7 @@ impl<'a> GpuKernels<'a> {
         let survey = Survey::new(gpu, &particles, count)?;
         let self_field = SelfField::new(gpu, run.space_charge, &survey)?;
         let (tables, contents) = Tables::new(model, run);
-        let shader = tables.shader(model, run, gpu.has_int64(), gpu.is_software());
+        let shader = program::shader(&tables, model, run, gpu.has_int64(), gpu.is_software());
         let machine = if gpu.is_software() { Gpu::table } else { Gpu::uniform }(gpu, "the sources", &contents.machine)?;
         let (maps, rows) = (gpu.table("the field maps", &contents.maps)?, gpu.table("the parts", &contents.rows)?);
         let track = |leg: u32| {

@@ -1,4 +1,4 @@
-//! The machine as the tracking kernel reads it, and that kernel's shader.
+//! The machine as the tracking kernel reads it.
 
 use std::f64::consts::TAU;
 
@@ -6,37 +6,32 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::records::{self, Monitor, Setup, floats};
-use super::self_field::with_grid;
-use crate::gpu::{Shader, wgsl};
 use crate::scene::units::constants::SPEED_OF_LIGHT;
 use crate::solvers::beam::fields::gap::Gap;
-use crate::solvers::beam::fields::inflector::NEWTON_STEPS;
 use crate::solvers::beam::fields::magnets::TINY_RADIUS;
 use crate::solvers::beam::fields::maps::Map;
 use crate::solvers::beam::fields::{Mount, Oscillation, Shape, Source};
 use crate::solvers::beam::model::{Model, Run};
-use crate::solvers::beam::monitors::{LENGTH_RANGE, MOMENTUM_RANGE, TURN_SUMS};
-use crate::solvers::beam::particle::{self, Clock};
+use crate::solvers::beam::particle::Clock;
 use crate::solvers::beam::schedule::Leg;
 use crate::solvers::beam::shapes::Boundary;
 use crate::solvers::beam::surfaces::{MAX_LEAF, Surfaces};
 
-pub(super) const TRACK_GROUP: usize = 64;
 /// What one submission can hold.
 pub(super) const MAX_LEGS: usize = 64;
 pub(super) const MAX_PHASES: usize = 8192;
-const STATIC: u32 = u32::MAX;
+pub(super) const STATIC: u32 = u32::MAX;
 // A source's flags, below its priority.
-const CONFINES: u32 = 1;
-const ELECTRIC: u32 = 2;
-const PRIORITY_SHIFT: u32 = 2;
+pub(super) const CONFINES: u32 = 1;
+pub(super) const ELECTRIC: u32 = 2;
+pub(super) const PRIORITY_SHIFT: u32 = 2;
 /// Stands for no limit, which f32 shaders need not know as infinity.
 const FAR: f64 = 1e15;
 
 /// What is needed after the upload.
 pub(crate) struct Tables {
     /// The columns of the schedule's phases.
-    oscillators: Vec<Oscillation>,
+    pub(super) oscillators: Vec<Oscillation>,
     step: f64,
 }
 
@@ -240,72 +235,6 @@ impl Tables {
             words.extend(self.oscillators.iter().map(|oscillation| (oscillation.turns(time) as f32).to_bits()));
         }
         words
-    }
-
-    pub fn shader(&self, model: &Model, run: &Run, has_int64: bool, is_software: bool) -> Shader {
-        let (sources, monitors) = (&model.fields.sources, &run.monitors);
-        let maps =
-            || sources.iter().filter_map(|source| if let Shape::Map(map) = &source.shape { Some(map) } else { None });
-        let mut sectors = sources
-            .iter()
-            .filter_map(|source| if let Shape::Sector(own) = &source.shape { Some(own.sectors) } else { None });
-        let common_sectors = sectors.next().filter(|&first| sectors.all(|other| other == first));
-        let mut shader = with_grid(Shader::default(), run.space_charge.as_ref()).wide_integers(has_int64);
-        for (rank, kind) in (1..).zip(["POWER_LAW", "SECTOR", "MEDIAN_PLANE", "DEE", "BUNCHER", "INFLECTOR", "MAP"]) {
-            shader =
-                shader.constant(&format!("FIRST_{kind}"), sources.partition_point(|source| source.shape.rank() < rank));
-        }
-        shader
-            .constant("WORKGROUP_SIZE", TRACK_GROUP)
-            .constant("SOURCES", sources.len())
-            .constant("GAPS", model.fields.gaps.len())
-            .constant("OSCILLATORS", self.oscillators.len())
-            .constant("BOXES", model.surfaces.nodes.len())
-            .constant("PROBES", monitors.probes.len())
-            .constant("PLANES", monitors.planes.len())
-            .constant("COUNTS_TURNS", monitors.counter.is_some())
-            .constant("SPACE_CHARGE", run.space_charge.is_some())
-            .constant("LATECOMERS", run.bunch.duration() > 0.0)
-            .constant("PLACED", sources.iter().any(|source| source.mount.to_world != glam::DAffine3::IDENTITY))
-            .constant("REGIONS", model.fields.mounts().any(|mount| mount.region.is_some()))
-            .constant("PRIORITIES", maps().any(|map| map.priority > 0))
-            .constant("AXISYMMETRIC_MAPS", maps().any(|map| map.grid.axisymmetric))
-            .constant("COMMON_SECTORS", common_sectors.unwrap_or(0))
-            .constant("CHECK_LOOPS", is_software)
-            .constant("MAX_LEGS", MAX_LEGS)
-            .constant("MAX_PHASES", MAX_PHASES)
-            .constant("MAX_LEAF", MAX_LEAF)
-            .constant("STATIC", STATIC)
-            .constant("CONFINES", CONFINES)
-            .constant("ELECTRIC", ELECTRIC)
-            .constant("PRIORITY_SHIFT", PRIORITY_SHIFT)
-            .constant("NEWTON_STEPS", NEWTON_STEPS)
-            .constant("MEETING_STEPS", particle::MEETING_STEPS)
-            .constant("TURN_SUMS", TURN_SUMS)
-            .constant("LENGTH_RANGE", LENGTH_RANGE)
-            .constant("MOMENTUM_RANGE", MOMENTUM_RANGE)
-            .constant("LEFT_FIELD", particle::LEFT_FIELD)
-            .constant("OUT_OF_BOUNDS", particle::OUT_OF_BOUNDS)
-            .constant("STOPPED_IN_GAP", particle::STOPPED_IN_GAP)
-            .constant("FIRST_PART", particle::FIRST_PART)
-            .constant("WAITING", particle::WAITING)
-            .constant("RECORDED", particle::RECORDED)
-            .include(if is_software { wgsl!("beam/machine_storage.wgsl") } else { wgsl!("beam/machine_uniform.wgsl") })
-            .include(wgsl!(
-                "common/dispatch.wgsl",
-                "common/elementary.wgsl",
-                "common/loop_cap.wgsl",
-                "beam/particle.wgsl"
-            ))
-            .include(wgsl!(
-                "beam/machine.wgsl",
-                "beam/trilinear.wgsl",
-                "beam/fields.wgsl",
-                "beam/magnets.wgsl",
-                "beam/maps.wgsl"
-            ))
-            .include(wgsl!("beam/electrodes.wgsl", "beam/inflector.wgsl", "beam/piece.wgsl", "beam/gaps.wgsl"))
-            .include(wgsl!("beam/losses.wgsl", "beam/monitors.wgsl", "beam/gather.wgsl", "beam/track.wgsl"))
     }
 }
 

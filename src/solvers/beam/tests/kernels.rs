@@ -3,7 +3,7 @@ use glam::DMat3;
 use super::super::benchmarks::deposit::on_gpu;
 use super::super::cpu::{self, self_field::deposit};
 use super::super::gpu::tables::Tables;
-use super::super::gpu::{poisson, records, self_field};
+use super::super::gpu::{poisson, program, records, self_field};
 use super::super::kernels;
 use super::super::moments::Moments;
 use super::super::space_charge::SpaceCharge;
@@ -18,7 +18,7 @@ fn shaders_translate_and_share_the_hosts_layouts() {
     let (of_settings, of_tracking): (Vec<_>, Vec<_>) =
         records::RECORDS.iter().copied().partition(|record| record.name == "Settings");
     for portable in [true, false] {
-        let shader = tables.shader(&model, &run, !portable, portable);
+        let shader = program::shader(&tables, &model, &run, !portable, portable);
         shader.assert_translates(portable);
         shader.assert_layouts(&of_tracking);
     }
