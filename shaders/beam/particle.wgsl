@@ -1,5 +1,7 @@
 // An ion's state. Twin: src/solvers/beam/particle.rs.
 
+// Of a direction whose z is larger, the axes are those of an injection line.
+const STEEP = 0.75;
 const ALIVE = 0u;
 const FATE_SHIFT = 20u;
 
@@ -35,7 +37,7 @@ fn beam_axes(momentum: vec3f) -> mat3x3f {
     if length(momentum) > 1e-7 {
         along = normalize(momentum);
     }
-    if length(along.xy) < 0.01 {
+    if abs(along.z) > STEEP {
         let horizontal = normalize(vec3f(1.0, 0.0, 0.0) - along.x * along);
         return mat3x3f(horizontal, sign(along.z) * cross(along, horizontal), along);
     }

@@ -21,6 +21,18 @@ struct Piece {
     replaced: bool,
 }
 
+// From -1/2 to 1/2, and evenly spread over any run of steps.
+var<private> dither: f32;
+
+// Rounded up or down in proportion to the remainder. In a drift the increment is the same at every step, and so
+// would be the error of rounding to nearest.
+fn plus_dithered(value: vec3f, increment: vec3f) -> vec3f {
+    let power_of_two = bitcast<vec3f>(bitcast<vec3u>(value) & vec3u(0x7f800000u));
+    let shaken = increment + power_of_two * (0x1p-23f * dither);
+    // Through a zero that the compiler cannot see, or it would add the dither last, to no effect.
+    return value + bitcast<vec3f>(bitcast<vec3u>(shaken) ^ vec3u(machine.setup.two - 2u));
+}
+
 // Classical RK4. `kick` joins the step's own change of momentum, since on its own it might round away.
 fn runge_kutta(before: Motion, kick: vec3f, now: Instant, length: f32) -> Piece {
     var piece = Piece();
@@ -40,7 +52,8 @@ fn runge_kutta(before: Motion, kick: vec3f, now: Instant, length: f32) -> Piece 
         piece.replaced = field.electric_priority > 0u;
     }
     piece.chord = (length / 6.0) * sum.position;
-    piece.end = Motion(before.position + piece.chord, before.momentum + (kick + (length / 6.0) * sum.momentum));
+    piece.end.position = plus_dithered(before.position, piece.chord);
+    piece.end.momentum = plus_dithered(before.momentum, kick + (length / 6.0) * sum.momentum);
     piece.begins = now.share;
     piece.length = length;
     return piece;

@@ -109,7 +109,7 @@ fn extent(id: Invocation) {
     }
 }
 
-// The host's TERMS, about the centroid, which follows them.
+// The host's TERMS, about the centroid, which follows them, as does a sample of the positions.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn moments(id: Invocation) {
     let mean = centroid(id.thread);
@@ -131,8 +131,12 @@ fn moments(id: Invocation) {
     for (var term = 0u; term < TERMS; term++) {
         leave_sum(id, FIRST_TERM + term, sums[term]);
     }
+    let end = (FIRST_TERM + TERMS) * GROUPS;
+    for (var index = first_ion(id); index * SAMPLE_STRIDE < COUNT; index += GROUPS * WORKGROUP_SIZE) {
+        let ion = particles[index * SAMPLE_STRIDE];
+        partials[end + 2u + index] = vec4f(ion.position, f32(fate_of(ion.state) == ALIVE));
+    }
     if first_ion(id) == 0u {
-        let end = (FIRST_TERM + TERMS) * GROUPS;
         partials[end] = vec4f(mean.position, f32(mean.live % DIGIT));
         partials[end + 1u] = vec4f(mean.momentum, f32(mean.live / DIGIT));
     }

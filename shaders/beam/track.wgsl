@@ -122,6 +122,8 @@ fn track(id: Invocation) {
         kick = leg.kick * self_force(ion.motion.position);
     }
     for (var step = delay; step < leg.steps && ion.fate == ALIVE; step++) {
+        // Multiples of the golden ratio.
+        dither = 0x1p-32f * f32(bitcast<i32>((leg.first + step) * 0x9e3779b9u));
         take_step(&ion, kick, leg.first + step, Instant(leg.row + step, share), index);
         kick = vec3f();
         share = 0.0;

@@ -16,6 +16,8 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         ("closed_orbits.energies=[2, 1]", "rising order"),
         ("space_charge={\"nodes\": 48}", "power of two"),
         ("space_charge={\"periodic_until\": 1}", "\"continuous\" beam"),
+        ("closed_orbits.symmetry=8", "the field of two such sectors differs"),
+        ("bunch.position=[0, 800, 0]", "beyond the magnet"),
         ("tracking.turns=0", "a run has from 1 to"),
         ("snapshots={\"times\": [100]}", "the run lasts from 0 to"),
         ("parts.0.name=\"left_field\"", "taken by a kind of loss"),
@@ -43,6 +45,10 @@ fn doubtful_scenes_run_with_a_warning() {
         ("tracking.steps_per_turn=200", "step_too_long", "half the σ of the gaps of dees"),
         (r#"probes.radial.radius={"from": 800, "to": 900, "count": 2}"#, "nothing_crosses", "beyond the magnet"),
         (r#"probes.radial.radius={"from": 400, "to": 500, "count": 2}"#, "nothing_crosses", "were below its radii"),
+        ("turn_counter.inner_radius=500", "nothing_crosses", "turn counter"),
+        ("harmonic=3", "wrong_harmonic", "takes 4"),
+        (r#"space_charge={"nodes": 8, "every": 400}"#, "rare_solves", "between two solves"),
+        (r#"fields.magnet.region={"from": [-30, -99, -9], "to": [99, 99, 9]}"#, "step_too_long", "hard edge of magnet"),
         ("closed_orbits.energies=[1, 200]", "no_closed_orbit", "at 200 MeV there is no closed orbit, because"),
         ("fields.magnet.sector.flutter=0", "unstable_orbit", "the vertical motion is unstable"),
         (r#"space_charge={"nodes": 8, "boundary": "grounded"}"#, "fitted_walls", "not open space"),
@@ -67,4 +73,34 @@ fn an_expectation_of_a_turn_that_no_ion_reaches_fails_the_run() {
     let summary = scene.run(&cpu(), |_| ControlFlow::Continue(())).unwrap();
     assert_eq!(one(&summary, "loss.wall"), 20.0);
     assert_eq!(Vec::from_iter(summary.checks().iter().map(|check| check.passed())), [true, false]);
+}
+
+#[test]
+fn what_a_list_or_a_plane_leaves_open_is_refused() {
+    let (_file, list) = listed([[DVec3::ZERO, 0.01 * DVec3::Y]]);
+    let error = Scene::parse(
+        CHAIN,
+        "chain.json",
+        &[
+            "fields.inflector.inflector={\"height\": 25, \"gap\": 5, \"width\": 10}",
+            &format!("bunch={}", json!({"list": list})),
+        ],
+    );
+    assert!(error.err().unwrap().to_string().contains("give the \"energy\" that it is made for"));
+    let scene = json!({
+        "fields": [{"gap": {"voltage": 1, "offset": 1}, "frequency": 1}], "bunch": {"list": list},
+        "tracking": {"time": 1e-6, "steps": 1}, "planes": [{"name": "on", "position": [0, 1, 0], "normal": [0, 1, 0]}],
+    });
+    assert!(load(scene).err().unwrap().to_string().contains("it lies on gap"));
+}
+
+#[test]
+fn strays_that_coarsen_the_grid_are_reported() {
+    let even = |i: u32| DVec3::new(0.618034, 0.754878, 0.569840).map(|step| (step * f64::from(i)).fract()) * 2e-3;
+    for (device, height) in [(gpu(), 0.5), (&cpu(), 0.5), (gpu(), 0.0)] {
+        let (_file, list) =
+            listed((0..2001).map(|i| [even(i) + f64::from(i % 49 == 0) * height * DVec3::Z, 0.01 * DVec3::X]));
+        let scene = json!({"bunch": {"list": list, "charge": 1e-15}, "tracking": {"time": 1e-9, "steps": 1}, "space_charge": true});
+        assert_eq!(has_warning(&run(scene, device), "coarse_grid"), height > 0.0);
+    }
 }

@@ -81,7 +81,8 @@ fn each_kind_of_loss_has_its_own_count() {
     let scene = json!({
         "fields": [
             {"power_law": {"field": 1e-6, "radius": 1, "index": 0, "outer_radius": 0.5}},
-            {"gap": {"voltage": -2e5, "offset": 0.1, "from": -0.1, "to": 0.1}, "frequency": 1},
+            {"gap": {"voltage": -2e5, "offset": 0.1, "from": -0.1, "to": 0.1}, "frequency": 1,
+             "region": {"from": [-1, 0.05, -1], "to": [1, 0.15, 1]}},
         ],
         "bunch": {"list": list}, "tracking": {"time": 2.0 / speed(100.0), "steps": 50},
         "bounds": {"from": [-1, -1, -1], "to": [1, 1, 1]},

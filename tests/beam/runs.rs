@@ -144,3 +144,51 @@ fn written_particles_restart_a_run() {
         }
     }
 }
+
+#[test]
+fn a_steered_beam_keeps_its_axes() {
+    let bunch = json!({"particles": 100, "energy": 30, "direction": [0, 0, 1], "gaussian": {"sigma": [5e-3, 1e-3, 0]}});
+    let fields = json!([{"uniform": {"electric": [6e3, 0, 0]}}]);
+    let summary =
+        run(json!({"fields": fields, "bunch": bunch, "tracking": {"time": 1.0 / speed(30.0), "steps": 10}}), gpu());
+    assert!(values(&summary, "history.horizontal_size").iter().all(|size| (size / 5e-3 - 1.0).abs() < 0.01));
+}
+
+#[test]
+fn a_continuous_beam_that_starts_in_a_magnet_lies_on_its_orbit() {
+    let radius = momentum(40.0) * PROTON * 1e3 / (1.2 * LIGHT);
+    let scene = json!({
+        "rf_frequency": 73.177e6, "fields": [{"uniform": {"magnetic": [0, 0, -1.2]}}], "tracking": {"turns": 1.5},
+        "bunch": {"particles": 100, "continuous": true, "energy": 40, "position": [radius, 0, 0], "direction": [0, 1, 0]},
+    });
+    for device in [gpu(), &cpu()] {
+        let summary = run(scene.clone(), device);
+        assert!(one(&summary, "turn.radial_size") < 1e-7 && one(&summary, "turn.transmission") == 1.0);
+        assert_within(one(&summary, "turn.time"), TAU * radius / speed(40.0), 1e-5, "mean time of a turn");
+    }
+}
+
+#[test]
+fn listed_ions_start_where_they_were_meant_to() {
+    let (point, normal) = (DVec3::new(0.3, 0.7, 1.1), DVec3::new(0.6, 0.0, 0.8));
+    let on_plane = |i: u32| (point + 1e-4 * f64::from(i) * DVec3::new(0.8, 1.0, -0.6)).as_vec3().as_dvec3();
+    let (_file, list) = listed((0..100).map(|i| [on_plane(i), momentum(30.0) * normal]));
+    let planes = json!([{"name": "cut", "position": point.to_array(), "normal": normal.to_array(), "stop": true}]);
+    let tracking = json!({"time": 1e-15, "steps": 1});
+    for device in [gpu(), &cpu()] {
+        let scene = json!({"bunch": {"list": list}, "planes": planes, "tracking": {"time": 1e-9, "steps": 2}});
+        assert_eq!(one(&run(scene, device), "live"), 100.0);
+    }
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(b"1\n0.005 0 0 0 0 0\n").unwrap();
+    for sense in [1, -1] {
+        let list = json!({"file": file.path(), "format": "opal", "units": {"momentum": "beta_gamma"}});
+        let bunch = json!({"list": list, "energy": 1e3, "position": [0.1, 0, 0], "direction": [0, sense, 0]});
+        assert_within(
+            one(&run(json!({"bunch": bunch, "tracking": tracking}), &cpu()), "bunch.position"),
+            0.105,
+            1e-9,
+            "radius",
+        );
+    }
+}

@@ -243,3 +243,18 @@ fn an_inflector_follows_its_central_ray_and_does_no_work() {
         assert!(rows(&summary, "particles").iter().all(|ion| (ion[ENERGY] / energy - 1.0).abs() < 1e-4));
     }
 }
+
+#[test]
+fn a_long_drift_gains_no_error_from_many_short_steps() {
+    let scene = json!({
+        "fields": [{"uniform": {"electric": [0, 0, 1]}}], "tracking": {"time": 1.8e-6, "steps": 100_000},
+        "bunch": {"energy": 30, "direction": [0, 0, 1]},
+        "planes": [{"name": "end", "position": [0, 0, 4], "normal": [0, 0, 1]}],
+    });
+    let summary = run(scene, gpu());
+    // Each step's gain is a hundredth of the rounding of f32.
+    assert_near(1e3 * (one(&summary, "plane.end.energy") - 30.0), 4.0, 0.1, "gain in eV");
+    assert_within(one(&summary, "plane.end.time"), 4.0 / speed(30.002), 2e-6, "time of flight");
+    let end = values(&summary, "bunch.position")[2];
+    assert_within(end, 1.8e-6 * speed(30.0 + end / 2e3), 2e-6, "length of the drift");
+}

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::particle::{ALIVE, Clock, Motion, Particle, WAITING, beam_axes};
+use super::shapes::Boundary;
 use super::species::Species;
 use crate::numerics::random::Random;
 use crate::numerics::vector;
@@ -38,6 +39,8 @@ pub(super) struct Distribution {
     pub energy_spread: f64,
     /// One RF period of a continuous beam, along which the ions are spaced evenly.
     pub period: Option<f64>,
+    /// The time over which they start, evenly.
+    pub duration: f64,
 }
 
 impl Distribution {
@@ -133,9 +136,31 @@ impl Bunch {
         }
     }
 
+    /// Ions that a plane has recorded lie on it, but for rounding, and must not cross it again.
+    pub fn move_past(&mut self, plane: Boundary) {
+        let Ions::Listed(ions) = &mut self.ions else { return };
+        for (Motion { position, .. }, _) in ions {
+            let margin = 4e-7 * (position.length() + plane.point.length()) + 1e-9;
+            if plane.depth(*position).abs() < margin {
+                *position += (margin - plane.depth(*position)) * plane.normal;
+            }
+        }
+    }
+
+    /// Has a continuous beam start from one place over its `period`, rather than at one time along a straight line.
+    pub fn stagger(&mut self, period: f64) {
+        if let Ions::Drawn(drawn) = &mut self.ions {
+            (drawn.period, drawn.duration, self.continuous) = (Some(0.0), period, false);
+            (self.start_time, self.delay) = (self.start_time - period / 2.0, period / 2.0);
+        }
+    }
+
     /// By how much the last ion starts after the first.
     pub fn duration(&self) -> f64 {
-        if let Ions::Listed(ions) = &self.ions { ions.iter().map(|ion| ion.1).fold(0.0, f64::max) } else { 0.0 }
+        match &self.ions {
+            Ions::Drawn(drawn) => drawn.duration,
+            Ions::Listed(ions) => ions.iter().map(|ion| ion.1).fold(0.0, f64::max),
+        }
     }
 
     pub fn particles(&self, species: &Species, clock: &Clock) -> Vec<Particle> {
@@ -143,7 +168,11 @@ impl Bunch {
         match &self.ions {
             Ions::Drawn(drawn) => {
                 let ions = drawn.ions(species, position, self.direction, species.energy(momentum.length()));
-                ions.into_par_iter().map(|motion| Particle { motion, ..self.starting(0.0, clock) }).collect()
+                let delay = |index: usize| drawn.duration * (index as f64 + 0.5) / drawn.count as f64;
+                ions.into_par_iter()
+                    .enumerate()
+                    .map(|(index, motion)| Particle { motion, ..self.starting(delay(index), clock) })
+                    .collect()
             }
             Ions::Listed(ions) => {
                 ions.iter().map(|&(motion, delay)| Particle { motion, ..self.starting(delay, clock) }).collect()

@@ -11,12 +11,18 @@ pub(super) const TERMS: usize = 8;
 /// Sums in parts of this size are the same on any number of threads.
 const CHUNK: usize = 4096;
 
+/// The most ions from which the size of the core is judged, and the fewest.
+pub(super) const SAMPLE: usize = 1024;
+const FEWEST: usize = 64;
+
 /// NaN where there are no ions.
 #[derive(Clone, Copy)]
 pub(super) struct Moments {
     pub count: f64,
     pub about: Motion,
     pub sums: [DVec3; TERMS],
+    /// Along each beam axis, the σ of a Gaussian that is as dense as the densest quarter of the ions.
+    pub core: DVec3,
 }
 
 /// The sum of `terms` over `items`, in a fixed order.
@@ -29,7 +35,7 @@ pub(super) fn sum_of<T: Sync, const N: usize>(items: &[T], terms: impl Fn(&T) ->
 
 impl Moments {
     /// How many numbers [`Self::save`] gives.
-    pub const LENGTH: usize = 7 + 3 * TERMS;
+    pub const LENGTH: usize = 10 + 3 * TERMS;
 
     pub fn of(ions: &[Motion]) -> Self {
         let count = ions.len() as f64;
@@ -40,18 +46,29 @@ impl Moments {
             let w = (ion.momentum - momentum).dot(ion.momentum + momentum) / (ion.gamma() + about.gamma());
             [x, u, x * x, x * x.yzx(), u * u, u * u.yzx(), x * u, w * DVec3::new(1.0, w, x.z)]
         };
-        Self { count, about, sums: sum_of(ions, terms) }
+        Self { count, about, sums: sum_of(ions, terms), core: DVec3::NAN }
+    }
+
+    pub fn with_core(self, sample: impl Iterator<Item = DVec3>) -> Self {
+        let sample = Vec::from_iter(sample.map(|position| self.axes().transpose() * position));
+        let core = |axis: usize| {
+            let mut places = Vec::from_iter(sample.iter().map(|place| place[axis]));
+            places.sort_by(f64::total_cmp);
+            let quarters = places.windows(places.len() / 4 + 1).map(|quarter| quarter[quarter.len() - 1] - quarter[0]);
+            quarters.fold(f64::INFINITY, f64::min) / 0.637
+        };
+        if sample.len() < FEWEST { self } else { Self { core: [0, 1, 2].map(core).into(), ..self } }
     }
 
     pub fn save(&self) -> impl Iterator<Item = f64> {
-        let vectors = [self.about.position, self.about.momentum].into_iter().chain(self.sums);
+        let vectors = [self.about.position, self.about.momentum, self.core].into_iter().chain(self.sums);
         [self.count].into_iter().chain(vectors.flat_map(|vector| vector.to_array()))
     }
 
     pub fn restore(saved: &[f64]) -> Self {
         let vector = |index: usize| DVec3::from_slice(&saved[1 + 3 * index..]);
         let about = Motion { position: vector(0), momentum: vector(1) };
-        Self { count: saved[0], about, sums: std::array::from_fn(|term| vector(2 + term)) }
+        Self { count: saved[0], about, core: vector(2), sums: std::array::from_fn(|term| vector(3 + term)) }
     }
 
     fn mean(&self, term: usize) -> DVec3 {

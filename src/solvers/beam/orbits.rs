@@ -111,6 +111,13 @@ impl<'a> Finder<'a> {
         })
     }
 
+    /// By how much of the mean field two neighbouring periods differ, on the circle of this momentum.
+    pub fn asymmetry(&self, momentum: f64) -> Option<f64> {
+        let [radius, mean] = self.circle(momentum)?;
+        let next = Self::new(self.fields, self.species, self.periods, self.azimuth + TAU / self.periods as f64);
+        Some(self.ring(radius, 61).zip(next.ring(radius, 61)).map(|(a, b)| ((a - b) / mean).abs()).fold(0.0, f64::max))
+    }
+
     /// +1 where ions circle counter-clockwise.
     fn sense(&self, momentum: f64) -> Option<f64> {
         self.circle(momentum).map(|[_, field]| -(field * self.species.charge).signum())

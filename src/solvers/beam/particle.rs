@@ -88,10 +88,10 @@ impl Clock {
 }
 
 /// The horizontal, vertical and longitudinal axes of a beam that heads along `direction`. The first is
-/// radial on a counter-clockwise orbit. Along the z axis, they are x, y and the heading; at rest, x, y and z.
+/// radial on a counter-clockwise orbit. Within 41° of the z axis, they lie nearest to x and y; at rest, they are x, y and z.
 pub(super) fn beam_axes(direction: DVec3) -> DMat3 {
     let along = if direction.length() > 1e-7 { direction.normalize() } else { DVec3::Z };
-    if along.truncate().length() < 0.01 {
+    if along.z.abs() > 0.75 {
         let horizontal = DVec3::X.reject_from(along).normalize();
         return DMat3::from_cols(horizontal, along.z.signum() * along.cross(horizontal), along);
     }

@@ -11,10 +11,12 @@ use super::cpu::track::Tracker;
 use super::fields::{Shape, Source};
 use super::model::Model;
 use super::monitors::Monitors;
-use super::particle::{ALIVE, Clock};
+use super::particle::{ALIVE, Clock, Motion};
 use super::surfaces::Surfaces;
 use crate::formats::number::significant;
+use crate::numerics::bounds::Bounds;
 use crate::output::Warning;
+use crate::scene::units::constants::SPEED_OF_LIGHT;
 
 /// About a second's work.
 const MAX_STEPS: u32 = 1_000_000;
@@ -23,6 +25,7 @@ const STRAIGHT: f64 = 15.0 * TAU / 360.0;
 /// RK4's error in phase grows with the fourth power of the angle of a step: here it is 0.0001° a turn.
 const STEPS_PER_TURN: f64 = 100.0;
 const STEPS_PER_RF_PERIOD: f64 = 16.0;
+const EDGE_ERROR: f64 = 1e-4;
 /// In standard deviations: how near a Gaussian gap must be for its width to matter.
 const NEAR: f64 = 4.0;
 
@@ -33,6 +36,8 @@ pub(super) struct Reference {
     pub turns: Option<usize>,
     /// Until it has bent; `u32::MAX` if it never does.
     pub straight_steps: u32,
+    /// Of one step, in radians.
+    pub largest_bend: f64,
     pub warnings: Vec<Warning>,
 }
 
@@ -69,12 +74,36 @@ fn excess(Source { mount, shape }: &Source, from: DVec3, to: DVec3, seconds: f64
     Some(if in_time > in_space.0 { (in_time, "1/16 of the period of") } else { in_space })
 }
 
+/// Where a source's field can end abruptly, in its own coordinates.
+fn edges(Source { mount, shape }: &Source) -> impl Iterator<Item = Bounds> {
+    let of_map = if let Shape::Map(map) = shape { Some(map.grid.bounds()).filter(|_| !map.confines) } else { None };
+    mount.region.into_iter().chain(of_map)
+}
+
+/// How far off, as a share, the momentum can be after a step across an edge of `source`: RK4 samples a jump blindly.
+fn edge_error(model: &Model, source: &Source, [from, to]: [Motion; 2], time: f64, seconds: f64) -> f64 {
+    let [p, q] = [from, to].map(|end| source.mount.to_local.transform_point3(end.position));
+    let crossings = edges(source).flat_map(|Bounds { low, high }| {
+        let (a, b) = ((low - p) / (q - p), (high - p) / (q - p));
+        let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+        [enters, leaves].into_iter().filter(move |t| enters < leaves && (0.0..=1.0).contains(t))
+    });
+    let force = |t: f64| {
+        let field = model.fields.at(from.position.lerp(to.position, t), time).field;
+        field.electric + from.velocity().cross(field.magnetic)
+    };
+    let jump = crossings.map(|t| force(t + 1e-6).distance(force(t - 1e-6))).fold(0.0, f64::max);
+    jump * seconds / 3.0 * SPEED_OF_LIGHT
+        / (model.species.rest_voltage().abs() * from.momentum.length().max(to.momentum.length()))
+}
+
 impl Reference {
     pub fn new(model: &Model, bunch: &Bunch, monitors: &Monitors, clock: Clock) -> Self {
         let (no_parts, mut ion) = (Surfaces::default(), bunch.starting(bunch.delay, &clock));
         let tracker = Tracker::new(model, &no_parts, monitors, clock);
         let (mut path, mut straight_steps, mut worst) =
             (vec![ion.motion.position], u32::MAX, IndexMap::<_, f64>::new());
+        let mut largest_bend = 0f64;
         for step in 0..clock.steps.min(MAX_STEPS) {
             let before = ion.motion;
             tracker.track(&mut ion, step..step + 1, DVec3::ZERO);
@@ -89,6 +118,13 @@ impl Reference {
                 excess(source, before.position, ion.motion.position, clock.step)
                     .map(|(excess, what)| (excess, what, &*source.mount.name))
             });
+            let at_edges = model.fields.sources.iter().map(|source| {
+                let error = edge_error(model, source, [before, ion.motion], clock.time(step.into()), clock.step);
+                (error / EDGE_ERROR, "what keeps the momentum within 1e-4 at the hard edge of", &*source.mount.name)
+            });
+            let sources = sources.chain(at_edges);
+            largest_bend = largest_bend
+                .max(before.momentum.normalize_or_zero().cross(ion.motion.momentum.normalize_or_zero()).length());
             for (excess, what, name) in
                 sources.chain([(turns * STEPS_PER_TURN, "1/100 of a turn in", "the magnetic field")])
             {
@@ -108,6 +144,6 @@ impl Reference {
             )
         };
         let turns = (ion.fate == ALIVE && clock.steps <= MAX_STEPS).then_some(ion.half_turns as usize / 2);
-        Self { path, turns, straight_steps, warnings: worst.into_iter().map(warning).collect() }
+        Self { path, turns, straight_steps, largest_bend, warnings: worst.into_iter().map(warning).collect() }
     }
 }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::kernels::{Kernels, State};
 use super::model::{Model, Run};
-use super::moments::Moments;
+use super::moments::{Moments, SAMPLE};
 use super::particle::{ALIVE, Motion, Particle, RECORDED};
 use super::schedule::Leg;
 use crate::error::Result;
@@ -75,7 +75,9 @@ impl Kernels for CpuKernels<'_> {
     }
 
     fn moments(&mut self) -> Result<Moments> {
-        Ok(Moments::of(&live(&self.particles)))
+        let sample =
+            self.particles.iter().step_by(self.particles.len().div_ceil(SAMPLE)).filter(|ion| ion.fate == ALIVE);
+        Ok(Moments::of(&live(&self.particles)).with_core(sample.map(|ion| ion.motion.position)))
     }
 
     fn state(&mut self) -> Result<State> {

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, DVec4};
 use rayon::prelude::*;
 
 use super::magnets::{TINY_RADIUS, off_plane};
+use crate::numerics::bounds::Bounds;
 use crate::numerics::spline::{b_spline, b_spline_weights};
 use crate::solvers::beam::files::PolarMap;
 
@@ -73,6 +74,15 @@ impl Grid {
     /// The last node along each axis.
     pub fn last(&self) -> DVec3 {
         DVec3::from(self.counts.map(|count| (count - 1) as f64))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let (low, high) = (self.origin, self.origin + self.spacing * self.last());
+        if self.axisymmetric {
+            Bounds { low: DVec2::splat(-high.x).extend(low.z), high: high.with_y(high.x) }
+        } else {
+            Bounds { low, high }
+        }
     }
 
     /// The nodes of the cell whose first is `node`.

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::records::{Particle, doubles};
 use crate::error::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Shader, Stream, wgsl};
-use crate::solvers::beam::moments::{Moments, TERMS};
+use crate::solvers::beam::moments::{Moments, SAMPLE, TERMS};
 use crate::solvers::beam::particle::Motion;
 
 pub(super) const WORKGROUP_SIZE: usize = 256;
@@ -36,12 +36,13 @@ pub(crate) fn shader(count: usize) -> Shader {
         .constant("FIRST_TERM", FIRST_TERM)
         .constant("TERMS", TERMS)
         .constant("DIGIT", DIGIT)
+        .constant("SAMPLE_STRIDE", count.div_ceil(SAMPLE))
         .include(wgsl!("common/dispatch.wgsl", "common/reduce.wgsl", "beam/particle.wgsl", "beam/survey.wgsl"))
 }
 
 impl Survey {
     pub fn new(gpu: &Gpu, particles: &Buffer<Particle>, count: usize) -> Result<Self> {
-        let partials = gpu.storage("the bunch's moments", (FIRST_TERM + TERMS) * groups(count) + 2)?;
+        let partials = gpu.storage("the bunch's moments", (FIRST_TERM + TERMS) * groups(count) + 2 + SAMPLE)?;
         let mut survey = Self { count, particles: particles.clone(), partials, kernels: Vec::new() };
         survey.kernels = gpu.kernels(&shader(count), &["survey", "extent", "moments"], &survey.bindings())?;
         Ok(survey)
@@ -61,12 +62,15 @@ impl Survey {
         stream.dispatch_all("moments", [0, 2].map(|kernel| (&self.kernels[kernel], groups as u32)));
         let partials = stream.read(&self.partials)?;
         let (terms, about) = partials[FIRST_TERM * groups..].split_at(TERMS * groups);
-        Ok(Moments {
+        let sample = about[2..].iter().filter(|ion| ion[3] > 0.0).map(|ion| doubles(ion));
+        let moments = Moments {
+            core: DVec3::NAN,
             count: f64::from(about[0][3]) + f64::from(DIGIT) * f64::from(about[1][3]),
             about: Motion { position: doubles(&about[0]), momentum: doubles(&about[1]) },
             sums: std::array::from_fn(|term| {
                 terms[term * groups..][..groups].iter().map(|sum| doubles(sum)).sum::<DVec3>()
             }),
-        })
+        };
+        Ok(moments.with_core(sample))
     }
 }

@@ -145,5 +145,9 @@ pub(super) fn warnings(tracked: &Tracked) -> impl Iterator<Item = Warning> {
     {
         messages.push(format!("nothing crossed the plane {} in the direction of its normal", plane.name));
     }
+    let is_finished = tracked.step == tracked.run.clock.steps;
+    if is_finished && monitors.counter.is_some() && tracked.state.sums[monitors.turn_sums(1).start] == 0 {
+        messages.push("no ion completed a turn at the turn counter".into());
+    }
     messages.into_iter().map(|message| Warning::new(CODE, message))
 }

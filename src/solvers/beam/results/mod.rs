@@ -5,6 +5,7 @@ mod charts;
 mod crossings;
 mod losses;
 mod orbits;
+mod space_charge;
 mod turns;
 mod views;
 
@@ -14,18 +15,12 @@ use super::model::{Model, Run};
 use super::moments::Moments;
 use super::particle::Particle;
 use super::scan::Scan;
-use super::space_charge::Extent;
 use crate::formats::number::significant;
-use crate::output::{Axis, Check, Quantity, Warning};
+use crate::output::{Axis, Quantity, Warning};
 use crate::solvers::Results;
 pub(super) use bunch::snapshot;
 pub(super) use orbits::add_orbits;
 pub(super) use views::set_up;
-
-/// Of the ions: with more than this beyond the grid, the self-field is in doubt.
-const OUTSIDE_SHARE: f64 = 0.01;
-/// With fewer ions than this to a node, the noise of sampling rules the self-field.
-const IONS_PER_NODE: f64 = 0.02;
 
 /// A bunch, as far as it has come.
 pub(super) struct Tracked<'a> {
@@ -72,18 +67,7 @@ pub(super) fn add_tracking(tracked: &Tracked, results: &mut Results) {
     if let Ions::Drawn(drawn) = &tracked.run.bunch.ions {
         results.seed = Some(drawn.seed).filter(|_| drawn.count > 1);
     }
-    if tracked.run.space_charge.is_some() {
-        let ledger = tracked.state.ledger;
-        let detail = format!("{} units of charge were neither on the grid nor beyond it", ledger.unaccounted as i32);
-        results.checks.push(Check { name: "charge".into(), passed: ledger.unaccounted == 0, detail });
-        let outside = f64::from(ledger.outside.max(ledger.most_outside)) / tracked.injected();
-        if outside > OUTSIDE_SHARE {
-            let share = significant(100.0 * outside, 3);
-            let message =
-                format!("up to {share} % of the ions were beyond the space-charge grid, and their charge was left out");
-            results.warnings.push(Warning::new("outside_grid", message));
-        }
-    }
+    space_charge::add(tracked, results);
 }
 
 pub(super) fn planned(model: &Model) -> Vec<Quantity> {
@@ -127,22 +111,6 @@ pub(super) fn scene_warnings(model: &Model) -> Vec<Warning> {
     let mut warnings = model.findings.warnings.clone();
     let Some(run) = &model.run else { return warnings };
     warnings.extend(run.reference.warnings.iter().cloned().chain(crossings::out_of_reach(model, run)));
-    if let Some(settings) = run.space_charge {
-        if settings.grounded && matches!(settings.extent, Extent::Fitted { .. }) {
-            let message = "a grounded box that is fitted to the bunch stands for no real walls, and is not open space";
-            warnings.push(Warning::new(
-                "fitted_walls",
-                format!("{message}; give its \"size\" or \"box\", or use \"open\""),
-            ));
-        }
-        if (run.bunch.count() as f64) < IONS_PER_NODE * settings.node_count() as f64 {
-            let message = format!(
-                "{} ions are few for {} nodes, so the self-field is noisy",
-                run.bunch.count(),
-                settings.node_count()
-            );
-            warnings.push(Warning::new("few_particles", message));
-        }
-    }
+    warnings.extend(space_charge::scene_warnings(run));
     warnings
 }

@@ -81,6 +81,7 @@ fn distribution(
         tilt: DVec2::ZERO,
         energy_spread,
         period,
+        duration: 0.0,
     };
     let Some((kind, field)) = kind else { return Ok(drawn) };
     let length = |field: &Field| non_negative(field, LENGTH);
@@ -145,7 +146,14 @@ fn listed(bunch: &Field, field: &Field, species: &Species, findings: &mut Findin
     );
     if list.relative {
         let (reference, direction) = reference(bunch, species)?;
-        let axes = beam_axes(direction);
+        let mut axes = beam_axes(direction);
+        // OPAL's offsets are outwards, whichever way the ions turn.
+        if field.require("format")?.as_text() == Some("opal")
+            && direction.cross(reference.position).z > 0.0
+            && axes.x_axis.z == 0.0
+        {
+            axes.x_axis = -axes.x_axis;
+        }
         for ion in &mut ions {
             *ion = Motion {
                 position: reference.position + axes * ion.position,

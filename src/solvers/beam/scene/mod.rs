@@ -10,10 +10,11 @@ mod tracking;
 
 use glam::{DAffine3, DVec3};
 
+use super::bunch::Ions;
 use super::fields::Shape;
 use super::files::Findings;
 use super::model::{Model, Rf};
-use super::orbits;
+use super::orbits::{self, Finder};
 use super::particle::REASONS;
 use super::scan::Request;
 use super::species::Species;
@@ -47,6 +48,8 @@ const PLACEMENT_KEYS: [&str; 5] = ["name", "position", "axis", "rotation", "azim
 const FARTHEST: f64 = 1e3;
 /// Of any quantity in SI, so that f32 holds its products.
 const LARGEST: f64 = 1e12;
+/// Of the mean field: more than a grid map's interpolation can make of equal sectors.
+const ASYMMETRY: f64 = 0.02;
 const MAX_ENERGIES: u64 = 10_000;
 
 pub(super) fn read(root: &Field) -> Result<Model> {
@@ -65,7 +68,11 @@ pub(super) fn read(root: &Field) -> Result<Model> {
             return Err(idle.error("this needs a \"bunch\" to track"));
         }
     }
-    let momentum = bunch.as_ref().map(|bunch| bunch.reference.momentum.length());
+    // A list may be from any stage of a run, and says nothing of what an inflector was made for.
+    let momentum = bunch
+        .as_ref()
+        .filter(|bunch| matches!(bunch.ions, Ions::Drawn(_)))
+        .map(|bunch| bunch.reference.momentum.length());
     let fields = fields::read(root, &species, rf, momentum, &mut findings)?;
 
     let mut solids = parts::read(root, &mut findings)?;
@@ -118,9 +125,18 @@ fn closed_orbits(field: &Field, model: &Model) -> Result<Request> {
     if let Some(gain) = field.get("energy_gain").filter(|_| model.rf.frequency.is_none()) {
         return Err(gain.error("the phase slip needs an \"rf_frequency\""));
     }
+    let periods = field.count_or("symmetry", 1..=360, orbits::symmetry(&model.fields) as u64)? as usize;
+    if let Some(given) = field.get("symmetry") {
+        let finder = Finder::new(&model.fields, &model.species, periods, 0.0);
+        let misfits = energies.iter().filter_map(|&energy| finder.asymmetry(model.species.momentum(energy)));
+        let misfit = misfits.fold(0.0, f64::max);
+        if misfit > ASYMMETRY {
+            return Err(given.error(format!("the field of two such sectors differs by up to {:.0} %", 100.0 * misfit)));
+        }
+    }
     Ok(Request {
         energies,
-        periods: field.count_or("symmetry", 1..=360, orbits::symmetry(&model.fields) as u64)? as usize,
+        periods,
         azimuth: or(field, "azimuth", ANGLE, 0.0)?,
         energy_gain: field.optional("energy_gain", energy)?,
     })

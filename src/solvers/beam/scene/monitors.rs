@@ -8,6 +8,7 @@ use crate::scene::Field;
 use crate::scene::units::constants::ELEMENTARY_CHARGE;
 use crate::scene::units::{ANGLE, LENGTH};
 use crate::solvers::beam::bunch::Bunch;
+use crate::solvers::beam::fields::gap::Gap;
 use crate::solvers::beam::fields::{Oscillation, Shape};
 use crate::solvers::beam::model::Model;
 use crate::solvers::beam::monitors::{Monitors, Plane, Probe, TurnCounter};
@@ -37,10 +38,7 @@ pub(super) fn read(root: &Field, model: &mut Model, bunch: &Bunch, clock: &Clock
         Ok(named)
     };
     let probes = named("probes", MAX_PROBES)?.into_iter().map(probe).collect::<Result<_>>()?;
-    let planes = named("planes", MAX_PLANES)?
-        .into_iter()
-        .map(|item| plane(item, &mut model.losses))
-        .collect::<Result<Vec<_>>>()?;
+    let planes = named("planes", MAX_PLANES)?.into_iter().map(|item| plane(item, model)).collect::<Result<Vec<_>>>()?;
     Ok(Monitors { counter: Some(counter(root.get("turn_counter"), model, bunch, clock)?), probes, planes })
 }
 
@@ -79,16 +77,25 @@ fn probe((name, field): (String, Field)) -> Result<Probe> {
     Ok(Probe { name, outwards: DVec2::from_angle(or(&field, "azimuth", ANGLE, 0.0)?), edges })
 }
 
-fn plane((name, field): (String, Field), losses: &mut Vec<String>) -> Result<Plane> {
+fn plane((name, field): (String, Field), model: &mut Model) -> Result<Plane> {
     field.keys(&["name", "position", "normal", "radius", "after_turns", "stop"])?;
+    let boundary =
+        Boundary { point: point(&field.require("position")?)?, normal: field.require("normal")?.direction()? };
+    let is_on = |gap: &&Gap| {
+        let own = gap.plane();
+        own.normal.cross(boundary.normal).length() < 1e-4
+            && own.depth(boundary.point).abs() < 5e-6
+            && gap.spans(boundary.point)
+    };
+    if let Some(gap) = model.fields.gaps.iter().find(is_on) {
+        return Err(field
+            .error(format!("it lies on {}, so move it 10 um or more, to before the kick or after", gap.mount.name)));
+    }
     Ok(Plane {
-        boundary: Boundary {
-            point: point(&field.require("position")?)?,
-            normal: field.require("normal")?.direction()?,
-        },
+        boundary,
         radius: field.optional("radius", |field| positive(field, LENGTH))?.unwrap_or(f64::INFINITY),
         after_turns: field.count_or("after_turns", 0..=u64::from(MAX_HALF_TURNS / 2), 0)? as u32,
-        fate: if flag_or(&field, "stop", false)? { fate_named(losses, &name) } else { ALIVE },
+        fate: if flag_or(&field, "stop", false)? { fate_named(&mut model.losses, &name) } else { ALIVE },
         name,
     })
 }

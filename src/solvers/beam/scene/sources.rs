@@ -7,6 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::{FARTHEST, above_zero, flag_or, kinetic_energy, non_negative_or, number_or, or, positive, quantity, size};
 use crate::error::Result;
 use crate::formats::number::significant;
+use crate::numerics::bounds::Bounds;
 use crate::scene::Field;
 use crate::scene::units::constants::SPEED_OF_LIGHT;
 use crate::scene::units::{ANGLE, ELECTRIC_FIELD, LENGTH, MAGNETIC_FIELD, VOLTAGE};
@@ -145,7 +146,9 @@ pub(super) fn gap(field: &Field, mut mount: Mount, oscillation: Oscillation, fin
     if to - from < 1e-6 {
         return Err(field.error("\"to\" must exceed \"from\""));
     }
-    mount.to_world *= DAffine3::from_translation(or(field, "offset", LENGTH, 0.0)? * DVec3::Y);
+    let offset = or(field, "offset", LENGTH, 0.0)? * DVec3::Y;
+    mount.to_world *= DAffine3::from_translation(offset);
+    mount.region = mount.region.map(|region| Bounds { low: region.low - offset, high: region.high - offset });
     Ok(Gap {
         mount: Mount { to_local: mount.to_world.inverse(), ..mount },
         oscillation,

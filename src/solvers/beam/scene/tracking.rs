@@ -5,21 +5,31 @@ use std::f64::consts::TAU;
 use super::{flag_or, monitors, positive, quantity, space_charge};
 use crate::error::Result;
 use crate::formats::number::significant;
+use crate::output::Warning;
 use crate::scene::Field;
 use crate::scene::units::TIME;
-use crate::solvers::beam::bunch::Bunch;
+use crate::solvers::beam::bunch::{Bunch, Ions};
 use crate::solvers::beam::model::{Model, Run};
 use crate::solvers::beam::orbits::{self, Finder};
 use crate::solvers::beam::particle::Clock;
 use crate::solvers::beam::reference::Reference;
 
 const MAX_STEPS: u64 = 1 << 28;
+/// In radians: a period of a continuous beam that bends by more cannot be laid out straight.
+const STRAIGHT_PERIOD: f64 = 0.01;
 const MAX_SNAPSHOTS: u64 = 9999;
 /// With more ions than this, lists of them are written only on request.
 const LISTED_BY_DEFAULT: usize = 1_000_000;
 
 pub(super) fn read(root: &Field, model: &mut Model, mut bunch: Bunch) -> Result<Run> {
     let (field, given) = (root.require("tracking")?, root.require("bunch")?);
+    let start = bunch.reference;
+    if let Some(frequency) = model.rf.frequency.filter(|_| bunch.continuous) {
+        let across = model.fields.static_magnetic(start.position).unwrap_or_default().cross(bunch.direction).length();
+        if across * model.species.charge.abs() / (start.gamma() * model.species.mass * frequency) > STRAIGHT_PERIOD {
+            bunch.stagger(frequency.recip());
+        }
+    }
     let clock = clock(&field, model, &bunch)?;
     if bunch.duration() >= f64::from(clock.steps) * clock.step {
         return Err(field.error(format!(
@@ -30,7 +40,12 @@ pub(super) fn read(root: &Field, model: &mut Model, mut bunch: Bunch) -> Result<
     if !model.bounds.contains(bunch.reference.position) {
         return Err(given.error("it starts beyond the scene's \"bounds\""));
     }
+    if matches!(bunch.ions, Ions::Drawn(_)) && model.fields.at(start.position, clock.start).adrift {
+        return Err(given.error("it starts beyond the magnet, where ions are lost"));
+    }
     let monitors = monitors::read(root, model, &bunch, &clock)?;
+    monitors.planes.iter().for_each(|plane| bunch.move_past(plane.boundary));
+    model.findings.warnings.extend(wrong_harmonic(model, &bunch));
     // From within a quarter of a turn of the counter, the first passage is no turn.
     let is_far = monitors
         .counter
@@ -86,13 +101,21 @@ fn clock(field: &Field, model: &Model, bunch: &Bunch) -> Result<Clock> {
     Ok(Clock { start: bunch.start_time, step, steps: steps as u32 })
 }
 
+fn period_on_orbit(model: &Model, bunch: &Bunch) -> Option<f64> {
+    let finder = Finder::new(&model.fields, &model.species, orbits::symmetry(&model.fields), 0.0);
+    Some(1.0 / finder.find(model.species.energy(bunch.reference.momentum.length()), &mut None, |_| {}).ok()?.frequency)
+}
+
+fn wrong_harmonic(model: &Model, bunch: &Bunch) -> Option<Warning> {
+    let (harmonic, found) = (model.rf.harmonic?, model.rf.frequency? * period_on_orbit(model, bunch)?);
+    let message =
+        format!("the harmonic is {harmonic}, but the bunch's closed orbit takes {} RF periods", significant(found, 4));
+    ((found - harmonic).abs() > 0.5).then(|| Warning::new("wrong_harmonic", message))
+}
+
 /// Of a turn: by the RF; else on the closed orbit of the bunch's energy; else in the field where the bunch starts.
 fn period(model: &Model, bunch: &Bunch) -> Option<f64> {
     let (species, start) = (&model.species, bunch.reference);
-    let on_orbit = || {
-        let finder = Finder::new(&model.fields, species, orbits::symmetry(&model.fields), 0.0);
-        Some(1.0 / finder.find(species.energy(start.momentum.length()), &mut None, |_| {}).ok()?.frequency)
-    };
     let local = || {
         Some(
             TAU * start.gamma() * species.mass
@@ -100,7 +123,7 @@ fn period(model: &Model, bunch: &Bunch) -> Option<f64> {
         )
     };
     let by_rf = model.rf.harmonic.zip(model.rf.frequency).map(|(harmonic, frequency)| harmonic / frequency);
-    by_rf.or_else(on_orbit).or_else(local).filter(|period| period.is_finite())
+    by_rf.or_else(|| period_on_orbit(model, bunch)).or_else(local).filter(|period| period.is_finite())
 }
 
 /// The steps nearest to the times asked for.
