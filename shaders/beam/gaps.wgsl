@@ -94,5 +94,5 @@ fn clear_of_gaps(position: vec3f, short_of: u32, sides: u32) -> vec3f {
         let wanted = select(margin, -margin, ((sides >> gap) & 1u) != 0u);
         cleared += (wanted - dot(cleared - origin, gap_normal(gap))) * gap_normal(gap);
     }
-    return cleared;
+    return rounded(cleared);
 }

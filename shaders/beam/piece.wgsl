@@ -24,13 +24,17 @@ struct Piece {
 // From -1/2 to 1/2, and evenly spread over any run of steps.
 var<private> dither: f32;
 
+// Compilers regroup sums. They would add the dither last, to no effect, and test a step's unrounded end
+// against a wall, though the next step starts from the rounded one. A zero that they cannot see stops that.
+fn rounded(value: vec3f) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(machine.setup.two - 2u));
+}
+
 // Rounded up or down in proportion to the remainder. In a drift the increment is the same at every step, and so
 // would be the error of rounding to nearest.
 fn plus_dithered(value: vec3f, increment: vec3f) -> vec3f {
     let power_of_two = bitcast<vec3f>(bitcast<vec3u>(value) & vec3u(0x7f800000u));
-    let shaken = increment + power_of_two * (0x1p-23f * dither);
-    // Through a zero that the compiler cannot see, or it would add the dither last, to no effect.
-    return value + bitcast<vec3f>(bitcast<vec3u>(shaken) ^ vec3u(machine.setup.two - 2u));
+    return rounded(value + rounded(increment + power_of_two * (0x1p-23f * dither)));
 }
 
 // Classical RK4. `kick` joins the step's own change of momentum, since on its own it might round away.

@@ -64,9 +64,13 @@ fn take_step(ion: ptr<function, Ion>, first_kick: vec3f, step: u32, start: Insta
     var ahead = Crossing(NO_GAP, 1.0);
     // A gap takes two rounds: one finds it, and one goes there.
     for (var round = 0u; round <= 2u * GAPS; round++) {
-        let piece = runge_kutta((*ion).motion, kick, now, ahead.share * (1.0 - now.share));
-        let changed = gap_sides(piece.end.position) ^ sides;
+        var piece = runge_kutta((*ion).motion, kick, now, ahead.share * (1.0 - now.share));
         if ahead.gap == NO_GAP {
+            var changed = gap_sides(piece.end.position) ^ sides;
+            if (crossed & ~changed) != 0u {
+                piece.end.position = clear_of_gaps(piece.end.position, crossed & ~changed, sides);
+                changed = gap_sides(piece.end.position) ^ sides;
+            }
             let next = first_gap(piece, changed & ~crossed);
             if next.gap != NO_GAP {
                 ahead = next;
@@ -74,11 +78,7 @@ fn take_step(ion: ptr<function, Ion>, first_kick: vec3f, step: u32, start: Insta
             }
         }
         fly(ion, piece, step, now.row, index);
-        if (*ion).fate != ALIVE {
-            return;
-        }
-        if ahead.gap == NO_GAP {
-            (*ion).motion.position = clear_of_gaps(piece.end.position, crossed & ~changed, sides);
+        if (*ion).fate != ALIVE || ahead.gap == NO_GAP {
             return;
         }
         now.share += piece.length;

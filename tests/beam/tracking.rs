@@ -100,21 +100,18 @@ fn a_gap_gives_its_transit_time_factor() {
 
 #[test]
 fn a_gap_kicks_once_wherever_a_step_ends() {
-    // Steps of 1 mm, and ions that meet the gap within rounding of the end of one.
+    // Ions that meet two gaps in one place, within rounding of the end of a step.
     let (normal, origin) = (DVec3::new(-0.6, 0.8, 0.0), DVec3::new(1.7, 2.3, 0.0));
     let start =
         |i: i32| origin + normal * (-2e-3 + 2e-10 * f64::from(i)) + DVec3::new(0.8, 0.6, 0.0) * 1e-4 * f64::from(i);
     let (_file, list) = listed((-2000..2000).map(|i| [start(i), momentum(1e3) * normal]));
     let rotation = json!({"axis": [0, 0, 1], "angle": format!("{} rad", 0.75f64.atan())});
     let gap = json!({"gap": {"voltage": 1e4}, "frequency": 1, "position": origin.to_array(), "rotation": rotation});
-    let scene =
-        json!({"fields": [gap, gap], "bunch": {"list": list}, "tracking": {"time": 4e-3 / speed(1e3), "steps": 4}});
-    for device in [gpu(), &cpu()] {
-        let summary = run(scene.clone(), device);
-        assert!(
-            one(&summary, "live") == 4000.0
-                && rows(&summary, "particles").iter().all(|ion| (ion[ENERGY] - 1020.0).abs() < 0.01)
-        );
+    for (device, steps) in [(gpu(), 2), (gpu(), 4), (gpu(), 6), (gpu(), 8), (gpu(), 14), (&cpu(), 4)] {
+        let tracking = json!({"time": 4e-3 / speed(1e3), "steps": steps});
+        let summary = run(json!({"fields": [gap, gap], "bunch": {"list": list}, "tracking": tracking}), device);
+        let kicked_twice = rows(&summary, "particles").into_iter().filter(|ion| (ion[ENERGY] - 1020.0).abs() < 0.01);
+        assert_eq!(kicked_twice.count(), 4000, "in {steps} steps");
     }
 }
 

@@ -33,8 +33,10 @@ pub(in crate::solvers::beam) fn on_gpu(
     };
     seconds_each(&mut stream, &[&fit.1[..], &deposit.1].concat(), 1, &self_field.ledger)?;
     let (mut once, outside) = (stream.read(&poisson.charges)?, stream.read(&self_field.ledger)?[0].outside);
+    // The GPU has been idle while the host prepared, so the first round is a warm-up.
+    seconds_each(&mut stream, &deposit.1, repeats, &self_field.ledger)?;
     let seconds = seconds_each(&mut stream, &deposit.1, repeats, &self_field.ledger)?;
-    if !once.iter().map(|units| units.wrapping_mul(repeats + 1)).eq(stream.read(&poisson.charges)?) {
+    if !once.iter().map(|units| units.wrapping_mul(2 * repeats + 1)).eq(stream.read(&poisson.charges)?) {
         once.clear();
     }
     Ok((seconds, once, outside))

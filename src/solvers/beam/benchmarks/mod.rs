@@ -15,7 +15,7 @@ use crate::solvers::Timed;
 
 /// How often a short operation is repeated before the wait. Slow devices need no repeats.
 fn repeats(gpu: &Gpu) -> u32 {
-    if gpu.is_software() { 2 } else { 100 }
+    if gpu.is_software() { 1 } else { 100 }
 }
 
 fn read_run(root: &Field) -> Result<(Model, Run)> {
@@ -25,14 +25,13 @@ fn read_run(root: &Field) -> Result<(Model, Run)> {
     Ok((model, run))
 }
 
-/// The seconds that `work` takes once, out of `repeats`. Reading the `small` buffer waits for the GPU.
+/// The seconds that `work` takes each time, out of `repeats`. Reading the `small` buffer waits for the GPU.
 fn seconds_each<T: bytemuck::Pod>(
     stream: &mut Stream,
     work: &[(Kernel, u32)],
     repeats: u32,
     small: &Buffer<T>,
 ) -> Result<f64> {
-    stream.read(small)?;
     let start = Instant::now();
     stream.dispatch_all("benchmark", (0..repeats).flat_map(|_| work.iter().map(|(kernel, groups)| (kernel, *groups))));
     stream.read(small)?;

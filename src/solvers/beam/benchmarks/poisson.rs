@@ -76,6 +76,7 @@ impl Problem {
         seconds_each(&mut stream, &work, 1, &grid)?;
         gpu.write(&grid, &[fitted]);
         gpu.write(&poisson.charges, charges);
+        seconds_each(&mut stream, &work, repeats(gpu), &grid)?;
         let seconds = seconds_each(&mut stream, &work, repeats(gpu), &grid)?;
         Ok((f32::widen(&stream.read(&poisson.potential)?), seconds))
     }

@@ -56,7 +56,16 @@ impl<'a> Tracker<'a> {
         let (gaps, start, mut crossed) = (&self.model.fields.gaps, ion.motion.position, 0u32);
         let has_passed = |gap: &Gap, position: DVec3| gap.plane().is_past(position) != gap.plane().is_past(start);
         loop {
-            let rest = Piece::new(self.model, ion.motion, self.clock, step, share, 1.0 - share);
+            let mut rest = Piece::new(self.model, ion.motion, self.clock, step, share, 1.0 - share);
+            // Rounding can leave an ion short of a gap that has kicked it, which would then kick it again.
+            for (number, gap) in gaps.iter().enumerate() {
+                let (end, plane) = (rest.end.position, gap.plane());
+                if crossed >> number & 1 == 1 && !has_passed(gap, end) {
+                    let margin = 1e-15 * (end.length() + plane.point.length()) + 1e-20;
+                    let wanted = if plane.is_past(start) { -margin } else { margin };
+                    rest.end.position += (wanted - plane.depth(end)) * plane.normal;
+                }
+            }
             let passed = gaps
                 .iter()
                 .enumerate()
@@ -64,8 +73,7 @@ impl<'a> Tracker<'a> {
             let met = passed.map(|(number, gap)| (rest.meeting(gap.plane()), number, gap));
             let met = met.filter(|(t, _, gap)| gap.spans(rest.motion_within(*t).position));
             let Some((t, number, gap)) = met.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-                self.fly(ion, &rest, crossings);
-                break;
+                return self.fly(ion, &rest, crossings);
             };
             let piece = Piece::new(self.model, ion.motion, self.clock, step, share, t * rest.length);
             self.fly(ion, &piece, crossings);
@@ -79,14 +87,6 @@ impl<'a> Tracker<'a> {
                 return;
             }
             (share, crossed) = (share + piece.length, crossed | 1 << number);
-        }
-        // Rounding can leave an ion short of a gap that has kicked it, which would then kick it again.
-        for (number, gap) in gaps.iter().enumerate() {
-            let (position, plane) = (ion.motion.position, gap.plane());
-            if ion.fate == ALIVE && crossed >> number & 1 == 1 && !has_passed(gap, position) {
-                let wanted = (1e-15 * (position.length() + plane.point.length()) + 1e-20).copysign(-plane.depth(start));
-                ion.motion.position += (wanted - plane.depth(position)) * plane.normal;
-            }
         }
     }
 

@@ -70,6 +70,7 @@ fn moments_agree_with_their_twin_far_from_the_origin() {
         let settings = [
             "tracking.turns=0.01",
             "space_charge=false",
+            "fields=[]",
             "bunch.direction=[1, 2, 3]",
             "bunch.energy_spread=0.001",
             &count,
