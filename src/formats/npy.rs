@@ -15,21 +15,24 @@ pub(crate) fn write(out: &mut dyn Write, shape: &[usize], values: &[f64]) -> io:
     writer.finish()
 }
 
-/// Reads an array as [`write`] stores it, which must have this `shape`.
+/// Reads an array of f64 or f32, which must have this `shape`, with its last axis fastest.
 pub(crate) fn read(path: &Path, shape: &[usize]) -> Result<Vec<f64>> {
-    let fail = |cause| Error::reading(path, cause);
-    let file = std::fs::File::open(path).map_err(fail)?;
-    let array = npyz::NpyFile::new(io::BufReader::new(file)).map_err(fail)?;
-    if !array.shape().iter().map(|&length| length as usize).eq(shape.iter().copied()) || array.order() != npyz::Order::C
-    {
-        return Err(Error::reading(path, format!("expected an array of shape {shape:?} in C order")));
+    let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
+    match array(&bytes, "expected an array of float64 or float32").map_err(|cause| Error::reading(path, cause))? {
+        (values, found) if found == shape => Ok(values),
+        (_, found) => Err(Error::reading(path, format!("expected an array of shape {shape:?}, found {found:?}"))),
     }
-    array.into_vec().map_err(fail)
 }
 
 /// The rows of a two-dimensional array of f64 or f32, one after the other, and their length.
 pub(crate) fn matrix(bytes: &[u8]) -> Result<(Vec<f64>, usize), String> {
     const EXPECTED: &str = "expected a two-dimensional array of float64 or float32";
+    let (values, shape) = array(bytes, EXPECTED)?;
+    if let [_, columns] = shape[..] { Ok((values, columns)) } else { Err(format!("{EXPECTED}, found shape {shape:?}")) }
+}
+
+/// Its values and its shape.
+fn array(bytes: &[u8], expected: &str) -> Result<(Vec<f64>, Vec<usize>), String> {
     // npyz trusts the header's length and shape, so they are looked at first.
     let (start, length) = match *bytes.strip_prefix(b"\x93NUMPY").ok_or("it is not a .npy file")? {
         [1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
@@ -40,17 +43,18 @@ pub(crate) fn matrix(bytes: &[u8]) -> Result<(Vec<f64>, usize), String> {
     let header = String::from_utf8_lossy(header);
     let numbers = header.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<f64>().ok());
     if header.matches(['(', '[', '{']).count() != 2 || numbers.map(|n| n.max(1.0)).product::<f64>() > 1e18 {
-        return Err(EXPECTED.into());
+        return Err(expected.into());
     }
     let array = npyz::NpyFile::new(bytes).map_err(|_| "its header is damaged")?;
     let (kind, order) = (array.dtype().descr(), array.order());
-    let (&[rows, columns], Some(size @ (4 | 8)), true) = (array.shape(), array.dtype().num_bytes(), kind.contains('f'))
-    else {
-        return Err(format!("{EXPECTED}, found {kind} of shape {:?}", array.shape()));
+    let shape = Vec::from_iter(array.shape().iter().map(|&length| length as usize));
+    let (Some(size @ (4 | 8)), true) = (array.dtype().num_bytes(), kind.contains('f')) else {
+        return Err(format!("{expected}, found {kind} of shape {shape:?}"));
     };
-    let (rows, columns, held) = (rows as usize, columns as usize, (bytes.len() - start - length) / size);
-    if held < rows.saturating_mul(columns) {
-        return Err(format!("the file is truncated: it declares {rows} × {columns} numbers, and has {held}"));
+    let held = (bytes.len() - start - length) / size;
+    if held < shape.iter().product() {
+        let declared = Vec::from_iter(shape.iter().map(usize::to_string)).join(" × ");
+        return Err(format!("the file is truncated: it declares {declared} numbers, and has {held}"));
     }
     let values = match size {
         4 => array.into_vec::<f32>().map(|values| values.into_iter().map(f64::from).collect()),
@@ -58,9 +62,13 @@ pub(crate) fn matrix(bytes: &[u8]) -> Result<(Vec<f64>, usize), String> {
     };
     let mut values = values.map_err(|cause| cause.to_string())?;
     if order == npyz::Order::Fortran {
-        values = (0..values.len()).map(|i| values[i % columns * rows + i / columns]).collect();
+        // The same digits, read from the other end.
+        let stored = |index: usize| {
+            shape.iter().rev().fold((0, index), |(at, rest), length| (at * length + rest % length, rest / length)).0
+        };
+        values = (0..values.len()).map(|index| values[stored(index)]).collect();
     }
-    Ok((values, columns))
+    Ok((values, shape))
 }
 
 #[cfg(test)]

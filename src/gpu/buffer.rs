@@ -23,16 +23,18 @@ pub(crate) struct Buffer<T> {
 pub(crate) struct Binding {
     pub(super) raw: wgpu::Buffer,
     pub(super) kind: BufferBindingType,
+    /// The size of the part that a dispatch sees, if it selects one.
+    pub(super) slot: Option<wgpu::BufferSize>,
 }
 
 impl<T> Buffer<T> {
     pub fn binding(&self) -> Binding {
-        Binding { raw: self.raw.clone(), kind: self.kind }
+        Binding { raw: self.raw.clone(), kind: self.kind, slot: None }
     }
 
     /// For a kernel that declares it as `var<storage, read>`.
     pub fn read_only(&self) -> Binding {
-        Binding { raw: self.raw.clone(), kind: BufferBindingType::Storage { read_only: true } }
+        Binding { raw: self.raw.clone(), kind: BufferBindingType::Storage { read_only: true }, slot: None }
     }
 }
 

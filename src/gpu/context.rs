@@ -60,6 +60,10 @@ impl Gpu {
         self.device.features().contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
     }
 
+    pub fn max_workgroup_bytes(&self) -> usize {
+        self.device.limits().max_compute_workgroup_storage_size as usize
+    }
+
     pub fn has_f64(&self) -> bool {
         self.device.features().contains(Features::SHADER_F64)
     }

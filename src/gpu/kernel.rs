@@ -16,13 +16,16 @@ pub(crate) struct Kernel {
     pub(super) name: &'static str,
     pub(super) pipeline: ComputePipeline,
     pub(super) bindings: wgpu::BindGroup,
+    /// Into its slots, if it has any.
+    pub(super) offset: Option<u32>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct Recipe {
     source: String,
     entries: Vec<&'static str>,
-    kinds: Vec<BufferBindingType>,
+    /// Each with whether it has slots.
+    kinds: Vec<(BufferBindingType, bool)>,
 }
 
 type Compiled = (BindGroupLayout, Vec<ComputePipeline>);
@@ -33,8 +36,8 @@ pub(super) struct Pipelines(Mutex<HashMap<Recipe, Compiled>>);
 impl Gpu {
     /// The `entries` of a shader, with `bindings` in the order of their numbers in group 0.
     pub fn kernels(&self, shader: &Shader, entries: &[&'static str], bindings: &[Binding]) -> Result<Vec<Kernel>> {
-        let kinds: Vec<_> = bindings.iter().map(|own| own.kind).collect();
-        debug_assert!(kinds.iter().filter(|&&kind| kind == BufferBindingType::Uniform).count() <= MAX_UNIFORMS);
+        let kinds: Vec<_> = bindings.iter().map(|own| (own.kind, own.slot.is_some())).collect();
+        debug_assert!(kinds.iter().filter(|kind| kind.0 == BufferBindingType::Uniform).count() <= MAX_UNIFORMS);
         let recipe = Recipe { source: shader.source(), entries: entries.into(), kinds };
         let known = || self.pipelines.0.lock().unwrap_or_else(PoisonError::into_inner);
         let compiled = known().get(&recipe).cloned();
@@ -43,12 +46,20 @@ impl Gpu {
 
         let bound: Vec<_> = (0..)
             .zip(bindings)
-            .map(|(binding, own)| wgpu::BindGroupEntry { binding, resource: own.raw.as_entire_binding() })
+            .map(|(binding, own)| wgpu::BindGroupEntry {
+                binding,
+                resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer: &own.raw,
+                    offset: 0,
+                    size: own.slot,
+                }),
+            })
             .collect();
+        let offset = bindings.iter().find_map(|own| own.slot).map(|_| 0);
         let bindings =
             self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &bound });
         self.check()?;
-        let kernel = |(&name, pipeline)| Kernel { name, pipeline, bindings: bindings.clone() };
+        let kernel = |(&name, pipeline)| Kernel { name, pipeline, bindings: bindings.clone(), offset };
         Ok(entries.iter().zip(pipelines).map(kernel).collect())
     }
 
@@ -58,10 +69,10 @@ impl Gpu {
 
     fn compile(&self, shader: &Shader, recipe: &Recipe) -> Result<Compiled> {
         let module = self.module(shader)?;
-        let slot = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+        let slot = |(binding, &(ty, has_dynamic_offset))| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None },
             count: None,
         };
         let slots: Vec<_> = (0..).zip(&recipe.kinds).map(slot).collect();

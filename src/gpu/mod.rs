@@ -8,6 +8,7 @@ mod pacer;
 mod real;
 mod record;
 mod shader;
+mod slots;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -24,5 +25,6 @@ pub(crate) use pacer::Pacer;
 pub(crate) use real::Real;
 pub(crate) use record::record;
 pub(crate) use shader::{Shader, SourceFile, wgsl};
+pub(crate) use slots::Slots;
 pub(crate) use stream::Stream;
 pub(crate) use timer::StageTimes;

@@ -127,7 +127,7 @@ fn record<'a>(
     let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
     for (kernel, groups) in work.into_iter().filter(|(_, groups)| *groups > 0) {
         pass.set_pipeline(&kernel.pipeline);
-        pass.set_bind_group(0, &kernel.bindings, &[]);
+        pass.set_bind_group(0, &kernel.bindings, kernel.offset.as_slice());
         let rows = groups.div_ceil(MAX_GROUPS);
         pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
     }

@@ -2,7 +2,7 @@
 
 use super::figure::Series;
 use super::{Content, Coordinates, Figure, Label, Quantity};
-use crate::scene::units::Units;
+use crate::scene::units::{TEMPERATURE, Units};
 
 /// An axis of no more bins than this is drawn as several curves rather than as a map.
 const FEW_BINS: usize = 4;
@@ -27,6 +27,8 @@ pub(super) fn of(result: &Quantity, stem: &str, units: &Units) -> Vec<Figure> {
     let mut figures = match binned[..] {
         [] => Vec::new(),
         [x] => vec![cut.steps(x, &curves)],
+        [x, y] if result.unit == TEMPERATURE.unit => vec![cut.map(x, y)],
+        [x, y, z] if result.unit == TEMPERATURE.unit => vec![cut.map(x, z), cut.map(x, y), cut.steps(z, &[])],
         // Depth and source energy run along the page.
         [y, x] => vec![cut.map(x, y)],
         [a, b, c, ..] => vec![cut.map(c, a), cut.map(a, b), cut.steps(c, &[])],

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::Surface;
 use super::folder::{Draft, Folder};
+use super::{Quantity, Surface};
 use crate::error::Result;
-use crate::formats::{matrix_market, vtk};
+use crate::formats::{matrix_market, npy, vtk};
 
 /// The stem of a run's frames.
 pub(super) const FRAMES: &str = "fields";
@@ -17,6 +17,8 @@ pub(crate) enum Export {
     Column { name: &'static str, values: Vec<f64> },
     /// Fields at the nodes of a surface, in SI. Those with a time form a series, in which this is `number`.
     Frame { surface: Arc<Surface>, time: Option<f64>, number: usize, fields: Vec<(&'static str, Vec<f64>)> },
+    /// The same for results on the cells of one grid.
+    Grid { time: f64, number: usize, fields: Vec<Quantity> },
     /// The same for points in space, such as particles.
     Cloud { points: Vec<DVec3>, time: f64, number: usize, fields: Vec<(&'static str, Vec<f64>)> },
 }
@@ -46,12 +48,25 @@ impl<'a> Writer<'a> {
             }
             Export::Frame { surface, time, number, fields } => {
                 let nodes: Vec<DVec3> = surface.nodes.iter().map(|node| node.extend(0.0)).collect();
-                let name = self.frame(time, number);
+                let name = self.frame(time, number, "vtu");
                 draft.write(&name, |out| vtk::write_cells(out, &nodes, &surface.triangles, &fields))?;
+            }
+            Export::Grid { time, number, fields } => {
+                let named = Vec::from_iter(fields.iter().map(|field| (field.name.clone(), field.values())));
+                if let Some(edges) = fields.first().and_then(Quantity::placed_edges) {
+                    draft.write(&self.frame(Some(time), number, "vtr"), |out| {
+                        vtk::write_rectilinear(out, edges, &named)
+                    })?;
+                }
+                for field in &fields {
+                    draft.write(&format!("{FRAMES}.{number:04}.{}.npy", field.name), |out| {
+                        npy::write(out, &field.shape(), &field.values)
+                    })?;
+                }
             }
             Export::Cloud { points, time, number, fields } => {
                 let vertices: Vec<[u32; 1]> = (0..points.len() as u32).map(|point| [point]).collect();
-                let name = self.frame(Some(time), number);
+                let name = self.frame(Some(time), number, "vtu");
                 draft.write(&name, |out| vtk::write_cells(out, &points, &vertices, &fields))?;
             }
         }
@@ -60,9 +75,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Names the file of a frame, and enters it in the series.
-    fn frame(&mut self, time: Option<f64>, number: usize) -> String {
-        let Some(time) = time else { return format!("{FRAMES}.vtu") };
-        let name = format!("{FRAMES}.{number:04}.vtu");
+    fn frame(&mut self, time: Option<f64>, number: usize, ending: &str) -> String {
+        let Some(time) = time else { return format!("{FRAMES}.{ending}") };
+        let name = format!("{FRAMES}.{number:04}.{ending}");
         // ParaView would overlay the two sides of a jump, if they had one time.
         let earliest = self.series.last().map_or(f64::MIN, |last| last.0 + 1e-9 * last.0.abs().max(1e-9));
         self.series.push((time.max(earliest), name.clone()));

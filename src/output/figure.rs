@@ -140,6 +140,7 @@ pub(crate) struct Section {
     pub cells: Vec<Option<usize>>,
     pub regions: Vec<String>,
     pub tracks: Vec<[[f64; 2]; 2]>,
+    /// Collisions; or probes, where there is no source.
     pub dots: Vec<[f64; 2]>,
-    pub source: [f64; 2],
+    pub source: Option<[f64; 2]>,
 }

@@ -12,7 +12,7 @@ use super::summary::stamped;
 use super::{Figure, Folder, Quantity, Summary, charts, report, tables};
 use crate::error::Result;
 use crate::formats::{npy, vtk};
-use crate::scene::units::{LENGTH, Units};
+use crate::scene::units::Units;
 
 /// A larger array is written as `.npy` only.
 const MAX_CSV_ROWS: usize = 100_000;
@@ -100,13 +100,7 @@ fn write_array(draft: &mut Draft, stem: &str, result: &Quantity) -> Result<()> {
     for ((_, values), ending) in fields.iter().zip(["npy", "sigma.npy"]) {
         draft.write(&format!("{stem}.{ending}"), |out| npy::write(out, &result.shape(), values))?;
     }
-    let edges: Option<Vec<&[f64]>> = result.axes.iter().map(|axis| axis.edges_in(LENGTH.unit)).collect();
-    if let Some(edges) = edges.filter(|edges| (2..=3).contains(&edges.len())) {
-        // Each axis keeps its direction; r takes that of x.
-        let mut placed: [&[f64]; 3] = [&[0.0]; 3];
-        for (axis, edges) in result.axes.iter().zip(edges) {
-            placed[["y", "z"].iter().position(|name| *name == axis.name).map_or(0, |i| i + 1)] = edges;
-        }
+    if let Some(placed) = result.placed_edges().filter(|_| result.axes.len() > 1) {
         draft.write(&format!("{stem}.vtr"), |out| vtk::write_rectilinear(out, placed, &fields))?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::formats::number::significant;
-use crate::scene::units::{NONE, Units};
+use crate::scene::units::{LENGTH, NONE, Units};
 
 /// The second axis of a list.
 const COLUMN: &str = "column";
@@ -176,6 +176,16 @@ impl Quantity {
             Axis { name: COLUMN.into(), coordinates: Coordinates::Labels { labels } },
         ];
         Self { axes, values, ..Self::exact(name, description, NONE, 0.0) }
+    }
+
+    /// The edges along x, y and z, if it is a field in space. Each axis keeps its direction, and r takes that of x.
+    pub(crate) fn placed_edges(&self) -> Option<[&[f64]; 3]> {
+        let mut placed: [&[f64]; 3] = [&[0.0]; 3];
+        for axis in &self.axes {
+            placed[["y", "z"].iter().position(|name| *name == axis.name).map_or(0, |i| i + 1)] =
+                axis.edges_in(LENGTH.unit)?;
+        }
+        (1..=3).contains(&self.axes.len()).then_some(placed)
     }
 
     pub(crate) fn with_sigma(self, sigma: f64) -> Self {

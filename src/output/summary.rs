@@ -12,7 +12,7 @@ use crate::scene::units::{NONE, Units};
 pub(super) const FORMAT: u64 = 1;
 /// A longer history is left to its CSV file.
 const MAX_COLUMNS: usize = 12;
-const INNER_AXES: [&str; 2] = ["step", "iteration"];
+const INNER_AXES: [&str; 3] = ["step", "iteration", "history"];
 
 /// The entries of `object`, after the format and the program that wrote them.
 pub(super) fn stamped(object: Value) -> Value {
@@ -141,7 +141,10 @@ impl Summary {
             let unit = self.units.shown(&result.unit);
             let name =
                 if result.unit == NONE { result.name.clone() } else { format!("{} [{}]", result.name, unit.label) };
-            [name].into_iter().chain(result.values.iter().map(|value| significant(value / unit.factor, 5))).collect()
+            [name]
+                .into_iter()
+                .chain(result.values.iter().map(|value| significant(unit.shown_value(*value), 5)))
+                .collect()
         };
         Some([head.collect()].into_iter().chain(series.iter().map(row)).collect())
     }
@@ -189,13 +192,13 @@ impl Units {
     /// A value that is stored in `unit`, in the scene's own unit: `300.40 ± 0.17 keV`.
     pub(crate) fn show(&self, value: f64, sigma: Option<f64>, unit: &str) -> String {
         let shown = self.shown(unit);
-        let number = with_error(value / shown.factor, sigma.map(|sigma| sigma / shown.factor));
+        let number = with_error(shown.shown_value(value), sigma.map(|sigma| sigma / shown.factor));
         if unit == NONE || value.is_nan() { number } else { format!("{number} {}", shown.label) }
     }
 
     /// The same for a margin, to two digits.
     pub(crate) fn show_roughly(&self, value: f64, unit: &str) -> String {
-        let factor = self.shown(unit).factor;
-        self.show(rounded(value / factor, 2) * factor, None, unit)
+        let shown = self.shown(unit);
+        self.show(shown.stored_value(rounded(value / shown.factor, 2)), None, unit)
     }
 }

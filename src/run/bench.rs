@@ -92,6 +92,9 @@ pub(crate) fn measure(
     let (mut runs, unit, counted) = match case.measure {
         Measure::Rate { work } => (runner.at_a_second_each(work)?, format!("{work}/s"), work),
         Measure::WholeRun => (after_a_warm_up(|| runner.whole())?, "s".into(), "unknowns"),
+        Measure::Throughput { counted } => {
+            (after_a_warm_up(|| Ok(runner.run(None)?.0))?, format!("{counted}/s"), counted)
+        }
         Measure::Step { unit, seconds } => {
             let step = || runner.run(None).map(|(timed, _)| Timed { speed: 1.0 / (timed.speed * seconds), ..timed });
             (after_a_warm_up(step)?, unit.into(), "steps")

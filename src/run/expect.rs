@@ -16,9 +16,10 @@ enum Margin {
 
 impl Margin {
     fn read(field: &Field, dimension: Dimension) -> Result<Self> {
-        let margin = field
-            .percentage()
-            .map_or_else(|| field.quantity(dimension).map(Self::Absolute), |share| Ok(Self::Relative(share)))?;
+        let margin = field.percentage().map_or_else(
+            || field.quantity(dimension.difference()).map(Self::Absolute),
+            |share| Ok(Self::Relative(share)),
+        )?;
         (margin.of(1.0) >= 0.0).then_some(margin).ok_or_else(|| field.error("must not be negative"))
     }
 
@@ -68,6 +69,7 @@ impl Expectation {
         let dimension = Dimension::of(results[position].unit());
         let list = |key: &str| {
             let Some(entry) = field.get(key) else { return Ok(Vec::new()) };
+            let dimension = if key == "sigma" { dimension.difference() } else { dimension };
             let values =
                 entry.one_or_many().iter().map(|item| item.quantity(dimension)).collect::<Result<Vec<f64>>>()?;
             if entry.is_list() && values.len() != range.len() {

@@ -141,6 +141,13 @@ impl<'a> Field<'a> {
         Ok(items.iter().enumerate().map(item).collect())
     }
 
+    /// The items of the list under `key`, if there is one. It may have `most`.
+    pub fn list(&self, key: &str, most: usize) -> Result<Vec<Self>> {
+        let items = self.optional(key, Self::items)?.unwrap_or_default();
+        items.get(most).map_or(Ok(()), |extra| Err(extra.error(format!("there can be at most {most} {key}"))))?;
+        Ok(items)
+    }
+
     /// The items of a list, or a lone value as a list of one.
     pub fn one_or_many(&self) -> Vec<Self> {
         self.items().unwrap_or_else(|_| vec![self.clone()])
@@ -245,7 +252,7 @@ impl<'a> Field<'a> {
             Content::Text(text) => units::convert(text, dimension).map_err(|cause| self.error(cause))?,
             Content::Number(text) => {
                 let missing = || self.error(units::missing(text, dimension));
-                self.number()? * self.document.units.of(dimension).ok_or_else(missing)?.factor
+                self.document.units.of(dimension).ok_or_else(missing)?.stored_value(self.number()?)
             }
             _ => return Err(self.expected(&format!("a quantity such as \"2 {}\"", dimension.example))),
         };
@@ -258,6 +265,10 @@ impl<'a> Field<'a> {
             self.understand(|shown| *shown = format!("{value:?} {}", dimension.unit).into());
         }
         Ok(value)
+    }
+
+    pub(super) fn is_all_si(&self) -> bool {
+        self.document.units.is_all_si()
     }
 
     pub fn positive(&self, dimension: Dimension) -> Result<f64> {

@@ -2,6 +2,7 @@
 
 mod bins;
 mod field;
+mod formula;
 mod overrides;
 mod placement;
 mod suggest;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 pub(crate) use field::{Field, Place};
+pub(crate) use formula::Formula;
 pub(crate) use placement::frame_along;
 pub(crate) use suggest::{nearest, unknown};
 pub(crate) use table::Table;

@@ -1,4 +1,4 @@
-//! What varies with time: a table, inline or in a file.
+//! What varies with time or temperature: a table, inline or in a file.
 
 use super::Field;
 use super::units::{self, Dimension};
@@ -32,17 +32,19 @@ impl Table {
         }
         field.keys(&["path", "units"])?;
         let (path, units) = (field.require("path")?, field.require("units")?);
-        let factor =
-            |(unit, dimension): (&Field, _)| units::factor(unit.text()?, dimension).map_err(|cause| unit.error(cause));
+        let scale = |(unit, dimension): (&Field, _)| {
+            units::Choice::read(unit.text()?, dimension).map_err(|cause| unit.error(cause))
+        };
         let named = units
             .items()
             .ok()
             .filter(|named| named.len() == 2)
             .ok_or_else(|| units.error("expected the units of two columns"))?;
-        let factors = named.iter().zip(dimensions).map(factor).collect::<Result<Vec<_>>>()?;
+        let scales = named.iter().zip(dimensions).map(scale).collect::<Result<Vec<_>>>()?;
         let file = path.file()?;
         let lines = columns::read::<2>(&file).map_err(|cause| path.error(cause))?;
-        let rows: Vec<[f64; 2]> = lines.iter().map(|line| [0, 1].map(|i| tidy(line.values[i] * factors[i]))).collect();
+        let rows: Vec<[f64; 2]> =
+            lines.iter().map(|line| [0, 1].map(|i| tidy(scales[i].stored_value(line.values[i])))).collect();
         match (1..rows.len()).find(|&row| is_misplaced(&rows, row)) {
             Some(row) => Err(Error::input(format!("{}:{}: {cause}", file.display(), lines[row].line))),
             None => Ok(Self(rows)),

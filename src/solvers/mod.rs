@@ -4,6 +4,7 @@ pub(crate) mod linear;
 pub(crate) mod photon;
 
 mod beam;
+mod heat;
 mod plate;
 mod state;
 
@@ -14,7 +15,7 @@ use crate::gpu::{Device, StageTimes};
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
 
-pub(crate) static SOLVERS: [Solver; 4] = [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER];
+pub(crate) static SOLVERS: [Solver; 5] = [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, heat::SOLVER];
 
 pub(crate) struct Solver {
     pub name: &'static str,
@@ -70,6 +71,8 @@ pub(crate) enum Measure {
     Rate { work: &'static str },
     /// Seconds from the scene's text to its results.
     WholeRun,
+    /// What a fixed scene does in a second, without the set-up.
+    Throughput { counted: &'static str },
     /// The time of a step, without the set-up, in a unit of so many `seconds`.
     Step { unit: &'static str, seconds: f64 },
     /// An operation that `prepare` sets up from a scene of its own kind. The trial's size counts `counted`.

@@ -21,9 +21,9 @@ use std::ops::ControlFlow;
 use devices::{gpus, sized};
 use glam::DVec3;
 use serde_json::{Value, json};
-use summaries::{assert_within, cpu, has_warning, one, values};
+use summaries::{assert_near, assert_within, cpu, finish, has_warning, one, values};
 use tempfile::NamedTempFile;
-use wgphys::{Device, Error, Scene, Status, Summary};
+use wgphys::{Device, Error, Scene, Summary};
 
 const LIGHT: f64 = 299_792_458.0;
 /// In keV.
@@ -62,14 +62,6 @@ fn example(text: &str, settings: &[&str]) -> Scene {
     Scene::parse(text, "example.json", settings).unwrap()
 }
 
-/// Particles and charge must balance.
-#[track_caller]
-fn finish(scene: &Scene, device: &Device) -> Summary {
-    let summary = scene.run(device, |_| ControlFlow::Continue(())).unwrap();
-    assert_eq!(summary.status(), Status::Complete, "{:?}", summary.checks());
-    summary
-}
-
 #[track_caller]
 fn run(keys: Value, device: &Device) -> Summary {
     finish(&load(keys).unwrap(), device)
@@ -91,10 +83,4 @@ fn listed(ions: impl IntoIterator<Item = [DVec3; 2]>) -> (NamedTempFile, Value) 
     let file = table("x,y,z,ux,uy,uz", ions.into_iter().map(|[x, u]| [x.x, x.y, x.z, u.x, u.y, u.z]));
     let list = json!({"file": file.path(), "format": "csv", "units": {"length": "m", "momentum": "beta_gamma"}});
     (file, list)
-}
-
-#[track_caller]
-fn assert_near(ours: f64, reference: f64, tolerance: f64, label: &str) {
-    println!("{label}: {ours:.9e} against {reference:.9e}, off by {:+.1e}", ours - reference);
-    assert!((ours - reference).abs() <= tolerance, "{label}: {ours:e} against {reference:e}");
 }

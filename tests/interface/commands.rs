@@ -4,7 +4,7 @@ use super::*;
 fn every_example_is_written_checked_and_run() {
     let desk = Desk::new();
     let list = desk.call("new", &[]).stdout;
-    let files = ["photon", "plate", "linear", "beam"]
+    let files = ["photon", "plate", "linear", "beam", "heat"]
         .iter()
         .flat_map(|solver| std::fs::read_dir(format!("scenes/{solver}")).unwrap());
     assert_eq!(
@@ -22,6 +22,8 @@ fn every_example_is_written_checked_and_run() {
                 ("reference", &["bunch.particles=200", "tracking.turns=10", "space_charge.nodes=8"][..])
             }
             "beam" => ("reference", &["bunch.particles=500", "tracking.turns=2"][..]),
+            "heat" if name == "chip" => ("layers_xz", &[][..]),
+            "heat" => ("layers", &["time.end=0.02", "time.outputs={\"count\": 2}"][..]),
             _ => ("matrix", &[][..]),
         };
         assert!(
@@ -138,6 +140,8 @@ fn benchmarks_check_their_answers() {
             desk.json(&format!("bench {name} --device 0"), smaller)["results"][name]["value"].as_f64().unwrap() > 0.0
         );
     }
+    let few_cells = ["grid.r.count=16", "grid.z.count=16", "time.end=4e-6"];
+    desk.call("bench heat.nonlinear --device 0", &few_cells).ends(1, "a check does not hold");
     let coarse = ["bunch.particles=1000", "space_charge.nodes=8", "tracking.steps=4"];
     desk.call("bench beam.large --device 0", &coarse).ends(1, "a check does not hold");
     desk.call("bench plate.elastic --device cpu", &["geometry.element_size=0.1"]).ends(1, "a check does not hold");

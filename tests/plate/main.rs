@@ -17,7 +17,7 @@ use std::ops::ControlFlow;
 
 use devices::{gpus, sized};
 use serde_json::{Value, json};
-use summaries::{assert_within, cpu, has_warning, one, values};
+use summaries::{assert_within, cpu, finish, has_warning, one, values};
 use wgphys::{Device, Error, Scene, Status, Summary};
 
 /// In N m: of steel 10 mm thick.
@@ -62,9 +62,7 @@ fn load(keys: Value) -> Result<Scene, Error> {
 /// Runs to the end; reactions must balance the load.
 #[track_caller]
 fn run(keys: Value, device: &Device) -> Summary {
-    let summary = load(keys).unwrap().run(device, |_| ControlFlow::Continue(())).unwrap();
-    assert_eq!(summary.status(), Status::Complete, "{:?}", summary.checks());
-    summary
+    finish(&load(keys).unwrap(), device)
 }
 
 /// A Gmsh file, in which the sides that only one triangle has form the group `outline`.

@@ -10,7 +10,7 @@ use std::io;
 
 use super::figure::{Section, Series};
 use super::{Content, Figure, Label};
-use crate::scene::units::{NONE, Units};
+use crate::scene::units::{Choice, NONE, TEMPERATURE, Units};
 use canvas::{Canvas, Frame, INK};
 use scale::Scale;
 
@@ -25,8 +25,8 @@ pub(super) struct Plot {
     pub svg: String,
 }
 
-/// The text of a label, and the size of its unit as shown.
-type Unit = (String, f64);
+/// The text of a label, and its unit as shown.
+type Unit = (String, Choice);
 
 fn shown(label: &Label, units: &Units) -> Unit {
     let mut unit = units.shown(&label.unit);
@@ -34,17 +34,17 @@ fn shown(label: &Label, units: &Units) -> Unit {
         unit.label = format!("{}/{}", unit.label, per.label);
         unit.factor /= per.factor;
     }
-    (if unit.label == NONE { label.name.clone() } else { format!("{} [{}]", label.name, unit.label) }, unit.factor)
+    (if unit.label == NONE { label.name.clone() } else { format!("{} [{}]", label.name, unit.label) }, unit)
 }
 
 impl Plot {
     pub fn new(figure: &Figure, units: &Units) -> Self {
         let (x, y) = (shown(&figure.x, units), shown(&figure.y, units));
         let canvas = match &figure.content {
-            Content::Steps { edges, series } => steps(edges, series, x, y),
+            Content::Steps { edges, series } => steps(edges, series, x, y, figure.y.unit == TEMPERATURE.unit),
             Content::Map { x_edges, y_edges, values, label } => {
                 let to_scale = figure.x.unit == figure.y.unit;
-                map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale)
+                map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale, label.unit == TEMPERATURE.unit)
             }
             Content::Section(content) => section(content, x, y),
             Content::Curves { curves: own, logarithmic } => curves::chart(own, *logarithmic, x, y),
@@ -66,9 +66,12 @@ impl Plot {
 }
 
 /// Histograms, each in a band of one standard error.
-fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit) -> Canvas {
+/// Temperatures are drawn over their own range, and amounts from zero.
+fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit, is_temperature: bool) -> Canvas {
     let values: Vec<f64> = series.iter().flat_map(|series| series.values.clone()).collect();
-    let (x, y) = (Scale::over_edges(edges, x), Scale::over_values(&values, y, 1.06));
+    let y =
+        if is_temperature { Scale::around(values.into_iter(), y, 0.04) } else { Scale::over_values(&values, y, 1.06) };
+    let x = Scale::over_edges(edges, x);
     let mut canvas = Canvas::new(Frame::WIDE, &x, &y);
     for (series, colour) in series.iter().zip(PALETTE) {
         let outline = |sigmas: f64| -> Vec<[f64; 2]> {
@@ -94,17 +97,31 @@ fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit) -> Canvas {
     canvas
 }
 
-fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: bool) -> Canvas {
-    let (x, y, colour) =
-        (Scale::over_edges(edges[0], x), Scale::over_edges(edges[1], y), Scale::over_values(values, colour, 1.0));
+fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: bool, is_temperature: bool) -> Canvas {
+    let (x, y, colour, gradient) = if is_temperature {
+        let across = |edges: &[f64], unit| Scale::linear(edges[0], edges[edges.len() - 1], unit);
+        (
+            across(edges[0], x),
+            across(edges[1], y),
+            Scale::around(values.iter().copied(), colour, 0.0),
+            colorous::INFERNO,
+        )
+    } else {
+        (
+            Scale::over_edges(edges[0], x),
+            Scale::over_edges(edges[1], y),
+            Scale::over_values(values, colour, 1.0),
+            colorous::VIRIDIS,
+        )
+    };
     let frame = Frame::with_aspect(if to_scale { y.span() / x.span() } else { 0.7 });
     let mut canvas = Canvas::new(frame, &x, &y);
-    let paint = |share: f64| colorous::VIRIDIS.eval_continuous(share.clamp(0.0, 1.0)).into_array();
+    let paint = |share: f64| gradient.eval_continuous(share.clamp(0.0, 1.0)).into_array();
     let bin = |edges: &[f64], value: f64| edges[1..edges.len() - 1].partition_point(|&edge| edge <= value);
     canvas.raster(frame, |u, v| {
         let value = values[bin(edges[0], x.value(u)) * (edges[1].len() - 1) + bin(edges[1], y.value(v))];
         // Cells with no score stay blank.
-        (value > 0.0).then(|| paint(colour.share(value)))
+        (value > 0.0 || is_temperature).then(|| paint(colour.share(value)))
     });
     canvas.colour_bar(&colour, paint);
     canvas
@@ -131,10 +148,14 @@ fn section(section: &Section, x: Unit, y: Unit) -> Canvas {
             &format!(r#"fill="none" stroke="{TRACK}" stroke-width="0.7" stroke-opacity="0.6""#),
         );
     }
-    section.dots.iter().for_each(|&dot| canvas.dot(place(dot), 1.5, INK));
-    canvas.dot(place(section.source), 4.0, TRACK);
+    section.dots.iter().for_each(|&dot| canvas.dot(place(dot), if section.source.is_some() { 1.5 } else { 3.5 }, INK));
+    section.source.iter().for_each(|&source| canvas.dot(place(source), 4.0, TRACK));
     let regions = section.regions.iter().zip(PALETTE).map(|(label, colour)| (label.as_str(), colour, TINT));
     let more = (section.regions.len() > PALETTE.len()).then_some(("… the colours repeat", "#ffffff", 0.0));
-    canvas.legend(regions.chain(more).chain([("source and tracks", TRACK, 1.0), ("collisions", INK, 1.0)]));
+    let marks = match section.source {
+        Some(_) => vec![("source and tracks", TRACK, 1.0), ("collisions", INK, 1.0)],
+        None => Vec::from_iter(section.dots.first().map(|_| ("probes", INK, 1.0))),
+    };
+    canvas.legend(regions.chain(more).chain(marks));
     canvas
 }

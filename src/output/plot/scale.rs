@@ -1,6 +1,8 @@
 //! Linear and logarithmic scales, and their ticks.
 
+use super::Unit;
 use crate::formats::number::significant;
+use crate::scene::units::Choice;
 
 /// Values are drawn logarithmically when the typical one is this far below the largest.
 const LOG_CONTRAST: f64 = 25.0;
@@ -8,8 +10,8 @@ const MAX_DECADES: i32 = 6;
 
 pub(super) struct Scale {
     pub label: String,
-    /// The size of the unit in the label.
-    factor: f64,
+    /// That of the label.
+    unit: Choice,
     low: f64,
     high: f64,
     log: bool,
@@ -20,21 +22,21 @@ fn range(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
 }
 
 impl Scale {
-    pub fn linear(low: f64, high: f64, (label, factor): (String, f64)) -> Self {
-        Self { label, factor, low, high, log: false }
+    pub fn linear(low: f64, high: f64, (label, unit): Unit) -> Self {
+        Self { label, unit, low, high, log: false }
     }
 
     /// Logarithmic if the bins are.
-    pub fn over_edges(edges: &[f64], label: (String, f64)) -> Self {
+    pub fn over_edges(edges: &[f64], label: Unit) -> Self {
         let (low, middle, high) = (edges[0], edges[edges.len() / 2], edges[edges.len() - 1]);
         Self { log: low > 0.0 && high > 50.0 * low && middle < 0.15 * high, ..Self::linear(low, high, label) }
     }
 
     /// From zero, or logarithmic if the values differ widely. `headroom` of 1 leaves none.
-    pub fn over_values(values: &[f64], label: (String, f64), headroom: f64) -> Self {
+    pub fn over_values(values: &[f64], label: Unit, headroom: f64) -> Self {
         let mut positive: Vec<f64> = values.iter().copied().filter(|value| value.is_normal() && *value > 0.0).collect();
         positive.sort_by(f64::total_cmp);
-        let Some(&largest) = positive.last() else { return Self::linear(0.0, label.1, label) };
+        let Some(&largest) = positive.last() else { return Self::linear(0.0, label.1.factor, label) };
         if largest < LOG_CONTRAST * positive[positive.len() / 3] {
             return Self::linear(0.0, largest * headroom, label);
         }
@@ -44,18 +46,18 @@ impl Scale {
     }
 
     /// Linear over `values`, with a `margin` of their range on both sides.
-    pub fn around(values: impl Iterator<Item = f64>, label: (String, f64), margin: f64) -> Self {
+    pub fn around(values: impl Iterator<Item = f64>, label: Unit, margin: f64) -> Self {
         let (low, high) = range(values.filter(|value| value.is_finite())).unwrap_or_default();
         let margin = match high - low {
             span if span > 1e-6 * high.abs() => margin * span,
-            _ if high == 0.0 => label.1,
+            _ if high == 0.0 => label.1.factor,
             _ => 0.01 * high.abs(),
         };
         Self::linear(low - margin, high + margin, label)
     }
 
     /// Logarithmic over the positive `values`.
-    pub fn decades(values: impl Iterator<Item = f64>, label: (String, f64)) -> Self {
+    pub fn decades(values: impl Iterator<Item = f64>, label: Unit) -> Self {
         let (low, high) = range(values.filter(|value| (1e-100..1e100).contains(value))).unwrap_or((1.0, 1.0));
         Self { log: true, ..Self::linear(low / 3.0, high * 3.0, label) }
     }
@@ -80,7 +82,7 @@ impl Scale {
 
     /// About `wanted` round values, as shares with their labels.
     pub fn ticks(&self, wanted: f64) -> Vec<(f64, String)> {
-        let (low, high) = (self.low / self.factor, self.high / self.factor);
+        let (low, high) = (self.unit.shown_value(self.low), self.unit.shown_value(self.high));
         let values: Vec<f64> = if self.log {
             let mantissas: &[f64] = if 3.0 * (high / low).log10() < wanted { &[1.0, 2.0, 5.0] } else { &[1.0] };
             let decades = low.log10().floor() as i32..=high.log10().floor() as i32;
@@ -98,7 +100,8 @@ impl Scale {
             plain if needs_exponent && value != 0.0 => format!("{:e}", plain.parse().unwrap_or(value)),
             plain => plain,
         };
-        let ticks = values.iter().map(|&value| (self.share(value * self.factor), label(value).replace('-', "−")));
+        let ticks =
+            values.iter().map(|&value| (self.share(self.unit.stored_value(value)), label(value).replace('-', "−")));
         ticks.filter(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.0)).collect()
     }
 }

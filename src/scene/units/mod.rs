@@ -49,9 +49,19 @@ pub(crate) const ELECTRIC_FIELD: Dimension = named("electric_field", "V/m", "kV/
 pub(crate) const MAGNETIC_FIELD: Dimension = named("magnetic_field", "T", "T");
 pub(crate) const POWER: Dimension = named("power", "W", "W");
 pub(crate) const EMITTANCE: Dimension = named("emittance", "m*rad", "mm*mrad");
+pub(crate) const TEMPERATURE: Dimension = named("temperature", "K", "degC");
+/// In the unit of temperatures, but without its offset.
+pub(crate) const TEMPERATURE_DIFFERENCE: Dimension = named("temperature", "K", "K");
+pub(crate) const CONDUCTIVITY: Dimension = named("conductivity", "W/m/K", "W/m/K");
+pub(crate) const SPECIFIC_HEAT: Dimension = named("specific_heat", "J/kg/K", "J/kg/K");
+/// Per volume.
+pub(crate) const HEAT_CAPACITY: Dimension = named("heat_capacity", "J/m3/K", "J/m3/K");
+pub(crate) const HEAT_FLUX: Dimension = named("heat_flux", "W/m2", "W/m2");
+pub(crate) const HEAT_TRANSFER: Dimension = named("heat_transfer", "W/m2/K", "W/m2/K");
+pub(crate) const POWER_DENSITY: Dimension = named("power_density", "W/m3", "W/m3");
 pub(crate) const ANGLE: Dimension = named("", "rad", "deg");
 
-const NAMED: [Dimension; 23] = [
+const NAMED: [Dimension; 30] = [
     LENGTH,
     AREA,
     MASS,
@@ -75,12 +85,27 @@ const NAMED: [Dimension; 23] = [
     MAGNETIC_FIELD,
     POWER,
     EMITTANCE,
+    TEMPERATURE,
+    CONDUCTIVITY,
+    SPECIFIC_HEAT,
+    HEAT_CAPACITY,
+    HEAT_FLUX,
+    HEAT_TRANSFER,
+    POWER_DENSITY,
 ];
+/// The scales of temperature that do not start at absolute zero, and their zeros in kelvin.
+const ZEROS: [(&str, f64); 5] =
+    [("degC", 273.15), ("°C", 273.15), ("℃", 273.15), ("degF", 459.67 / 1.8), ("°F", 459.67 / 1.8)];
 
 impl<'a> Dimension<'a> {
     /// The dimension of a result that is stored in `unit`.
     pub fn of(unit: &'a str) -> Self {
         NAMED.into_iter().find(|dimension| dimension.unit == unit).unwrap_or(Self { name: "", unit, example: unit })
+    }
+
+    /// That of a tolerance or an error.
+    pub fn difference(self) -> Self {
+        if self == TEMPERATURE { TEMPERATURE_DIFFERENCE } else { self }
     }
 }
 
@@ -90,11 +115,30 @@ pub(crate) struct Choice {
     pub label: String,
     /// Its size in the unit that its dimension is stored in.
     pub factor: f64,
+    /// Its zero, in the same.
+    pub offset: f64,
 }
 
 impl Choice {
     fn stored(unit: &str) -> Self {
-        Self { label: unit.into(), factor: 1.0 }
+        Self { label: unit.into(), factor: 1.0, offset: 0.0 }
+    }
+
+    pub fn read(unit: &str, dimension: Dimension) -> Result<Self, String> {
+        let zero = ZEROS.iter().find(|zero| zero.0 == unit.trim() && dimension == TEMPERATURE);
+        Ok(Self {
+            label: unit.trim().into(),
+            factor: factor(unit, dimension)?,
+            offset: zero.map_or(0.0, |zero| zero.1),
+        })
+    }
+
+    pub fn stored_value(&self, shown: f64) -> f64 {
+        shown * self.factor + self.offset
+    }
+
+    pub fn shown_value(&self, stored: f64) -> f64 {
+        (stored - self.offset) / self.factor
     }
 }
 
@@ -116,9 +160,10 @@ impl Units {
             if key == "base" {
                 units.si = is_si(&entry)?;
             } else if let Some(dimension) = NAMED.iter().find(|dimension| dimension.name == key) {
-                let label = entry.text()?;
-                let factor = factor(label, *dimension).map_err(|cause| entry.error(cause))?;
-                units.choices.push((dimension.name, Choice { label: label.trim().into(), factor }));
+                units.choices.push((
+                    dimension.name,
+                    Choice::read(entry.text()?, *dimension).map_err(|cause| entry.error(cause))?,
+                ));
             } else if key == "angle" {
                 return Err(entry.error("every angle carries its own unit, such as \"30 deg\""));
             } else {
@@ -129,17 +174,23 @@ impl Units {
         Ok(units)
     }
 
+    pub(super) fn is_all_si(&self) -> bool {
+        self.si && self.choices.iter().all(|(_, own)| (own.factor, own.offset) == (1.0, 0.0))
+    }
+
     /// The unit of a bare number, if the scene has given one.
     pub(super) fn of(&self, dimension: Dimension) -> Option<Choice> {
         let chosen = self.choices.iter().find(|(name, _)| *name == dimension.name);
         let implied = dimension.unit == NONE || self.si && !dimension.unit.contains("keV") && dimension != ANGLE;
-        chosen.map(|(_, choice)| choice.clone()).or(implied.then(|| Choice::stored(dimension.unit)))
+        let chosen = chosen
+            .map(|(_, own)| Choice { offset: if dimension == TEMPERATURE { own.offset } else { 0.0 }, ..own.clone() });
+        chosen.or(implied.then(|| Choice::stored(dimension.unit)))
     }
 
     /// The unit in which people are shown a result that is stored in `unit`.
     pub fn shown(&self, unit: &str) -> Choice {
         if unit == ANGLE.unit {
-            return Choice { label: ANGLE.example.into(), factor: 1f64.to_radians() };
+            return Choice { label: ANGLE.example.into(), factor: 1f64.to_radians(), offset: 0.0 };
         }
         self.of(Dimension::of(unit)).unwrap_or_else(|| Choice::stored(unit))
     }
@@ -165,7 +216,7 @@ pub(super) fn convert(text: &str, dimension: Dimension) -> Result<f64, String> {
         Some((_, unit)) if unit.starts_with(',') => Err(format!("write {text:?} with a decimal point, and no commas")),
         Some((number, "")) if dimension.unit == NONE => Ok(number),
         Some((_, "")) => Err(format!("{text:?} has no unit; write \"{text} {}\" or the like", dimension.example)),
-        Some((number, unit)) => Ok(number * factor(unit, dimension)?),
+        Some((number, unit)) => Ok(Choice::read(unit, dimension)?.stored_value(number)),
     }
 }
 

@@ -95,7 +95,7 @@ fn section(
             regions: setup.regions_as_listed().into_iter().map(label).collect(),
             tracks: flights.iter().map(|flight| [in_si(flight.0.origin), in_si(end(flight))]).collect(),
             dots: flights.iter().filter_map(|flight| flight.1).map(in_si).collect(),
-            source: in_si(model.beam.position),
+            source: Some(in_si(model.beam.position)),
         }),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::{PLACEMENT_KEYS, corners, list, name, number_or, or, placement, positive, sources};
+use super::{PLACEMENT_KEYS, corners, name, number_or, or, placement, positive, sources};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::{ANGLE, FREQUENCY};
@@ -44,7 +44,7 @@ pub(super) fn read(
     findings: &mut Findings,
 ) -> Result<Fields> {
     let (mut sources, mut gaps, mut inflectors) = (Vec::new(), Vec::new(), Vec::new());
-    for item in list(root, "fields", MAX_SOURCES)? {
+    for item in root.list("fields", MAX_SOURCES)? {
         item.keys(&[&KINDS[..], &PLACEMENT_KEYS, &["scale", "frequency", "phase", "region"]].concat())?;
         let ((kind, field), to_world) = (item.exactly_one(&KINDS)?, placement(&item)?);
         let mount = Mount {

@@ -224,10 +224,3 @@ fn name(field: &Field) -> Result<Option<String>> {
         if REASONS.contains(&name) { Err(field.error("this name is taken by a kind of loss")) } else { Ok(name.into()) }
     })
 }
-
-/// The items of the list under `key`, of which there may be `most`.
-fn list<'a>(root: &Field<'a>, key: &str, most: usize) -> Result<Vec<Field<'a>>> {
-    let items = root.get(key).map(|list| list.items()).transpose()?.unwrap_or_default();
-    items.get(most).map_or(Ok(()), |extra| Err(extra.error(format!("there can be at most {most} {key}"))))?;
-    Ok(items)
-}

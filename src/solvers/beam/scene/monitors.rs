@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{fate_named, flag_or, list, name, non_negative_or, or, point, positive};
+use super::{fate_named, flag_or, name, non_negative_or, or, point, positive};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::constants::ELEMENTARY_CHARGE;
@@ -26,7 +26,7 @@ const LARGEST_GAIN: f64 = 16e3;
 /// Planes that stop the beam are added to the model's losses.
 pub(super) fn read(root: &Field, model: &mut Model, bunch: &Bunch, clock: &Clock) -> Result<Monitors> {
     let named = |key: &str, most: usize| {
-        let (mut named, items) = (Vec::<(String, Field)>::new(), list(root, key, most)?);
+        let (mut named, items) = (Vec::<(String, Field)>::new(), root.list(key, most)?);
         for item in items {
             item.entries().and_then(|_| item.require("name"))?;
             let name = name(&item)?.unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{PLACEMENT_KEYS, list, name, non_negative, non_negative_or, placement, positive, quantity, size};
+use super::{PLACEMENT_KEYS, name, non_negative, non_negative_or, placement, positive, quantity, size};
 use crate::error::Result;
 use crate::numerics::bounds::Bounds;
 use crate::scene::Field;
@@ -25,7 +25,7 @@ pub(super) fn read(root: &Field, findings: &mut Findings) -> Result<Vec<(String,
         let (kind, field) = item.exactly_one(&KINDS)?;
         Ok((name(&item)?.unwrap_or_default(), placed(triangles(kind, &field, findings)?, placement(&item)?)))
     };
-    list(root, "parts", MAX_PARTS)?.into_iter().map(part).collect()
+    root.list("parts", MAX_PARTS)?.into_iter().map(part).collect()
 }
 
 fn triangles(kind: &str, field: &Field, findings: &mut Findings) -> Result<Vec<Triangle>> {

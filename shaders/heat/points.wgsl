@@ -1,0 +1,75 @@
+// From a cell's level to its temperature. Twin: src/solvers/heat/law.rs.
+// The including shader gives `increment(index)`: what a stage adds to the state.
+
+// The sources' records, a byte for each cell, and one for each face of the boundary.
+@group(0) @binding(2) var<storage, read> words: array<u32>;
+@group(0) @binding(3) var<storage, read_write> report: array<Real>;
+@group(0) @binding(4) var<storage, read> states: array<State>;
+
+struct Point {
+    state: State,
+    increment: Real,
+    temperature: Real,
+    // dT/dx, where x is the level.
+    warming: Real,
+    // Kirchhoff's, the integral of k dT, and its slope with x.
+    potential: Real,
+    slope: Real,
+    // Of the table, and the level beyond that row's.
+    row: u32,
+    offset: Real,
+}
+
+fn byte(index: u32) -> u32 {
+    return extractBits(words[8u * SOURCES + index / 4u], 8u * (index % 4u), 8u);
+}
+
+fn point_at(index: u32, law: Law) -> Point {
+    let state = states[index];
+    let added = increment(index);
+    let x = level(state) + added;
+    if !NONLINEAR {
+        return Point(state, added, x, 1.0, 0.0, law.conductivity, 0u, 0.0);
+    }
+    // The leading bits of a float number the rows of a table that is as fine in every octave.
+    let within = clamp(x, law.table.x, law.table.y);
+    let key = bitcast<u32>(f32(within)) >> u32(law.table.w);
+    let node = Real(bitcast<f32>(key << u32(law.table.w)));
+    let row = u32(i32(key) + i32(law.table.z));
+    let own = tables[row];
+    return Point(state, added, own.x + own.y * (x - node), own.y, own.z + own.w * (x - node), own.w, row, within - node);
+}
+
+fn conductivity(point: Point, law: Law) -> Real {
+    if !NONLINEAR {
+        return law.conductivity;
+    }
+    let own = tables[point.row + law.rows];
+    return own.x + own.y * point.offset;
+}
+
+fn level_rise(own: Point, other: Point) -> Real {
+    return difference(other.state, own.state) + (other.increment - own.increment);
+}
+
+fn temperature_rise(own: Point, other: Point) -> Real {
+    if NONLINEAR {
+        return other.temperature - own.temperature;
+    }
+    return level_rise(own, other);
+}
+
+// Within one material. Close levels are subtracted before they are rounded.
+fn potential_rise(own: Point, other: Point) -> Real {
+    return select(other.potential - own.potential, own.slope * level_rise(own, other), own.row == other.row);
+}
+
+// The potential at a temperature, and its slope with the level.
+fn potential_at(temperature: Real, law: Law) -> vec2<Real> {
+    var row = law.first_row;
+    for (var rest = law.rows; rest > 1u; rest -= rest / 2u) {
+        row += select(0u, rest / 2u, tables[row + rest / 2u].x <= temperature);
+    }
+    let own = tables[row];
+    return vec2(own.z + own.w * (temperature - own.x) / own.y, own.w);
+}

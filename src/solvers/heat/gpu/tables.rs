@@ -1,0 +1,221 @@
+//! The body as the shaders read it, and the constants that say where its parts lie.
+
+use rayon::prelude::*;
+
+use crate::gpu::{Real, Shader};
+use crate::solvers::heat::boundary::NEWTON_STEPS;
+use crate::solvers::heat::grid::Grid;
+use crate::solvers::heat::kernels::{EXTREMES, MAX_STEPS};
+use crate::solvers::heat::model::{Body, Model};
+use crate::solvers::heat::passes::Pass;
+
+pub(super) const WORKGROUP_SIZE: usize = 256;
+/// In a cell's byte: all its neighbours exist, and are of its material.
+const PLAIN: u8 = 128;
+/// In a source's record, in place of a side.
+const VOLUME: usize = 6;
+
+/// Where the cells and the parts of the report lie.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    /// Of the last axis, and the same padded to whole quads.
+    pub width: usize,
+    pub pitch: usize,
+    /// Padding included.
+    pub unknowns: usize,
+    pub survey_groups: usize,
+    pub departures: usize,
+    pub watched_levels: usize,
+    pub face_sums: usize,
+    pub stage_rows: usize,
+}
+
+pub(crate) struct Tables {
+    pub rows: Vec<[f64; 4]>,
+    pub words: Vec<u32>,
+    /// Without any file.
+    pub constants: Shader,
+}
+
+fn patch_rows(body: &Body) -> usize {
+    2 + body.sources.len().div_ceil(4)
+}
+
+impl Layout {
+    pub fn new(model: &Model) -> Self {
+        let (body, width) = (&model.body, model.body.grid.lines[model.body.grid.lines.len() - 1].count());
+        let (pitch, unknowns) = (width.next_multiple_of(4), body.unknowns() / width * width.next_multiple_of(4));
+        // Each has cells, and no thread so many that lavapipe cuts its loops.
+        let survey_groups = (unknowns / (4 * WORKGROUP_SIZE)).clamp(1, 2048);
+        let departures = survey_groups * EXTREMES;
+        let face_sums = departures + MAX_STEPS + model.watched().len();
+        let stage_rows = patch_rows(body) + 2 * (body.patches.len() + 1);
+        Self {
+            width,
+            pitch,
+            unknowns,
+            survey_groups,
+            departures,
+            watched_levels: departures + MAX_STEPS,
+            face_sums,
+            stage_rows,
+        }
+    }
+
+    fn padded_index(&self, unknown: usize) -> usize {
+        unknown / self.width * self.pitch + unknown % self.width
+    }
+
+    /// `value` of each unknown, with zeros between the lines.
+    pub fn pad<T: Copy + Default + Send>(&self, unknowns: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let mut padded = vec![T::default(); unknowns / self.width * self.pitch];
+        padded.par_chunks_mut(self.pitch).enumerate().for_each(|(line, own)| {
+            own[..self.width].iter_mut().zip(line * self.width..).for_each(|(own, unknown)| *own = value(unknown));
+        });
+        padded
+    }
+
+    pub fn unpad<T: Sync>(&self, padded: &[T], value: impl Fn(&T) -> f64 + Sync) -> Vec<f64> {
+        let unknowns = 0..padded.len() / self.pitch * self.width;
+        unknowns.into_par_iter().map(|unknown| value(&padded[self.padded_index(unknown)])).collect()
+    }
+}
+
+/// The uniform of one dispatch, which is the `number`th Euler step since a survey.
+pub(super) fn stage<T: Real>(body: &Body, pass: &Pass, number: usize) -> Vec<T> {
+    let mut values = [&pass.weights[..], &[pass.seconds, number as f64, 0.0, 0.0]].concat();
+    values.extend(body.sources.iter().zip(&pass.loads.strengths).map(|(source, strength)| source.density * strength));
+    values.resize(4 * patch_rows(body), 0.0);
+    for own in &pass.loads.conditions {
+        let rest = own.ambient - T::nearest(own.ambient).into();
+        values.extend([
+            own.ambient,
+            rest,
+            own.flux,
+            own.coefficient,
+            own.surroundings,
+            own.emissivity,
+            own.is_fixed.into(),
+            0.0,
+        ]);
+    }
+    values.into_iter().map(T::nearest).collect()
+}
+
+fn axis_rows(grid: &Grid) -> Vec<[f64; 4]> {
+    let mut rows = vec![[0.0; 4]; 2 * (3 - grid.lines.len())];
+    for line in &grid.lines {
+        for position in 0..line.count() {
+            let (depth, [lower, upper]) =
+                (line.depth(position), [false, true].map(|upper| line.exposure(position, upper)));
+            let nearness =
+                |upper: bool| line.next(position, upper).map_or(0.0, |next| 1.0 / (depth + line.depth(next)));
+            rows.extend([[lower * nearness(false), upper * nearness(true), depth, 0.0], [lower, upper, 0.0, 0.0]]);
+        }
+    }
+    rows
+}
+
+impl Tables {
+    /// No level exceeds `largest`.
+    pub fn new(model: &Model, layout: &Layout, largest: f64) -> Self {
+        let (body, grid) = (&model.body, &model.body.grid);
+        let mut own = Self { rows: axis_rows(grid), words: Vec::new(), constants: Shader::default() };
+        let (law_rows, first_axis) = (own.rows.len(), 3 - grid.lines.len());
+        own.add_laws(body, largest);
+        let contacts = own.add_scalars(&body.contacts);
+        for source in &body.sources {
+            let side = source.side.map_or(VOLUME, |side| 2 * (first_axis + side.axis) + usize::from(side.upper));
+            let cellwise = source.cellwise.as_ref().map_or(0, |values| own.add_scalars(values));
+            let mut record = [
+                side,
+                source.heats_electrons.into(),
+                source.material.map_or(0, |only| usize::from(only) + 1),
+                cellwise,
+                0,
+                0,
+                0,
+                0,
+            ];
+            source
+                .profiles
+                .iter()
+                .zip(4 + first_axis..)
+                .for_each(|(profile, word)| record[word] = own.add_scalars(profile));
+            own.words.extend(record.map(|word| word as u32));
+        }
+        let is_plain = |cell: usize| {
+            grid.sides()
+                .all(|side| grid.neighbour(cell, side).is_some_and(|next| body.painted[next] == body.painted[cell]))
+        };
+        let mut bytes = layout.pad(grid.cells, |cell| body.painted[cell] + PLAIN * u8::from(is_plain(cell)));
+        bytes.extend(&body.face_patches);
+        own.words.extend(bytemuck::pod_collect_to_vec::<u8, u32>(&bytes));
+        let (watched_words, watched) = (own.words.len(), model.watched());
+        own.words.extend(watched.iter().map(|&unknown| layout.padded_index(unknown) as u32));
+
+        for axis in 0..3usize {
+            let count = axis.checked_sub(first_axis).map_or(1, |axis| grid.lines[axis].count());
+            let faces = grid.faces_before(axis.saturating_sub(first_axis));
+            own.constants =
+                own.constants.constant(&format!("COUNT_{axis}"), count).constant(&format!("FACES_{axis}"), faces);
+        }
+        own.constants = own
+            .constants
+            .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
+            .constant("FIRST_AXIS", first_axis)
+            .constant("PITCH", layout.pitch)
+            .constant("FIELDS", body.fields())
+            .constant("MATERIALS", body.materials.len())
+            .constant("SOURCES", body.sources.len())
+            .constant("NONLINEAR", body.has_tables())
+            .constant("RADIATES", body.radiates())
+            .constant("NEWTON_STEPS", NEWTON_STEPS)
+            .constant("QUANTUM", quantum(largest))
+            .constant("PLAIN", u32::from(PLAIN))
+            .constant("VOLUME", VOLUME)
+            .constant("LAW_ROWS", law_rows)
+            .constant("CONTACTS", contacts)
+            .constant("STAGE_ROWS", layout.stage_rows)
+            .constant("PATCH_ROWS", patch_rows(body))
+            .constant("WATCHED", watched.len())
+            .constant("WATCHED_WORDS", watched_words)
+            .constant("EXTREMES", EXTREMES)
+            .constant("SURVEY_GROUPS", layout.survey_groups)
+            .constant("DEPARTURES", layout.departures)
+            .constant("WATCHED_LEVELS", layout.watched_levels)
+            .constant("FACE_SUMS", layout.face_sums);
+        own
+    }
+
+    /// The index of the first.
+    fn add_scalars(&mut self, values: &[f64]) -> usize {
+        let first = 4 * self.rows.len();
+        self.rows.extend(values.chunks(4).map(|four| std::array::from_fn(|i| four.get(i).copied().unwrap_or(0.0))));
+        first
+    }
+
+    fn add_laws(&mut self, body: &Body, largest: f64) {
+        let laws =
+            || body.materials.iter().flat_map(|material| material.laws.iter().map(|law| (law, material.coupling)));
+        let mut first = self.rows.len() + 3 * laws().count();
+        for (law, coupling) in laws() {
+            let ([low, high], key_0) = (law.valid(largest), first as f64 - f64::from(law.first_key()));
+            self.rows.extend([
+                [law.ends[0].into(), law.ends[1].into(), key_0, law.shift.into()],
+                [1.0 / law.capacity, coupling, low, high],
+                [law.rows[0].conductivity, first as f64, law.rows.len() as f64, 0.0],
+            ]);
+            first += 2 * law.rows.len();
+        }
+        for (law, _) in laws() {
+            self.rows.extend(law.rows.iter().map(|row| [row.temperature, row.warming, row.potential, row.slope]));
+            self.rows.extend(law.rows.iter().map(|row| [row.conductivity, row.conductivity_slope, 0.0, 0.0]));
+        }
+    }
+}
+
+/// Of the wide state. It leaves a factor of two in which an overflow is seen.
+pub(super) fn quantum(largest: f64) -> f64 {
+    largest / 2f64.powi(62)
+}

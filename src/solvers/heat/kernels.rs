@@ -1,0 +1,116 @@
+//! What a transient asks of a device. It holds an accepted state, and a trial one.
+
+use super::cpu::CpuKernels;
+use super::gpu::GpuKernels;
+use super::model::{Loads, Model, Precision, Transient};
+use super::passes::Pass;
+use crate::error::Result;
+use crate::gpu::{Device, StageTimes};
+
+/// The most Euler steps between two surveys. Their heat is summed in f32.
+pub(super) const MAX_STEPS: usize = 1024;
+pub(super) const EXTREMES: usize = 7;
+
+/// The largest of each over the cells.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extremes {
+    pub stiffness: f64,
+    /// Between a trial and its check, in level.
+    pub error: f64,
+    pub rate: f64,
+    pub coldest: f64,
+    pub hottest: f64,
+    pub hottest_lattice: f64,
+    /// Whether a level is beyond what its material holds for.
+    pub is_invalid: bool,
+}
+
+pub(super) struct Report {
+    pub extremes: Extremes,
+    /// The first Euler step since the last survey after which a level was invalid.
+    pub departure: Option<usize>,
+    /// The levels of [`Model::watched`].
+    pub watched: Vec<f64>,
+    /// The heat per area that has come in through each face of the boundary since the last survey.
+    pub faces: Vec<f64>,
+}
+
+/// Which state is surveyed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    Accepted,
+    Trial,
+    /// The trial, against the last step that was not kept.
+    Checked,
+}
+
+pub(super) trait Kernels {
+    /// Steps of the accepted state.
+    fn euler(&mut self, steps: &[Pass]);
+
+    /// Makes the trial state: the accepted one after these super-steps.
+    fn try_steps(&mut self, steps: &[Vec<Pass>]);
+
+    /// A super-step from the accepted state, which is kept only for comparison.
+    fn check(&mut self, step: &[Pass]);
+
+    fn survey(&mut self, subject: Subject, loads: &Loads) -> Result<Report>;
+
+    fn accept(&mut self);
+
+    /// The accepted levels, and the highest that each has had.
+    fn state(&mut self) -> Result<[Vec<f64>; 2]>;
+
+    fn set_state(&mut self, levels: &[f64], peaks: &[f64]);
+
+    fn times(&self) -> StageTimes {
+        StageTimes::default()
+    }
+}
+
+impl Extremes {
+    /// From rows in the order of the fields, with the coldest negated. NaN wins.
+    pub fn largest_of(rows: impl Iterator<Item = [f64; EXTREMES]>) -> Self {
+        let [stiffness, error, rate, coldest, hottest, hottest_lattice, invalid] =
+            rows.fold([f64::MIN; EXTREMES], larger);
+        Self { stiffness, error, rate, coldest: -coldest, hottest, hottest_lattice, is_invalid: invalid != 0.0 }
+    }
+
+    /// Of Euler's method.
+    pub fn limit(&self) -> f64 {
+        2.0 / self.stiffness
+    }
+}
+
+pub(super) fn larger(a: [f64; EXTREMES], b: [f64; EXTREMES]) -> [f64; EXTREMES] {
+    std::array::from_fn(|i| if a[i] > b[i] || a[i].is_nan() { a[i] } else { b[i] })
+}
+
+impl Model {
+    pub fn check_precision(&self, device: &Device) -> Result<()> {
+        let lacking = device.gpu().filter(|gpu| self.precision == Precision::Double && !gpu.has_f64());
+        lacking.map_or(Ok(()), |gpu| {
+            Err(gpu.error("it has no f64, or --portable rules that out; use \"precision\": \"wide\", or --device cpu"))
+        })
+    }
+
+    /// The unknowns that the probes depend on, in order.
+    pub fn watched(&self) -> Vec<usize> {
+        let (body, cells) = (&self.body, self.probes.iter().flat_map(|probe| probe.cells(&self.body.grid)));
+        let mut watched = Vec::from_iter(cells.flat_map(|cell| (cell..body.unknowns()).step_by(body.grid.cells)));
+        watched.sort_unstable();
+        watched.dedup();
+        watched
+    }
+}
+
+pub(super) fn start<'a>(model: &'a Model, transient: &'a Transient, device: &Device) -> Result<Box<dyn Kernels + 'a>> {
+    model.check_precision(device)?;
+    let mut kernels: Box<dyn Kernels> = match (device.gpu(), model.precision) {
+        (None, _) => Box::new(CpuKernels::new(model, transient)),
+        (Some(gpu), Precision::Double) => Box::new(GpuKernels::<f64>::new(model, transient, gpu)?),
+        (Some(gpu), _) => Box::new(GpuKernels::<f32>::new(model, transient, gpu)?),
+    };
+    kernels.set_state(&transient.initial, &transient.initial);
+    Ok(kernels)
+}

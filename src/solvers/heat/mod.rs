@@ -1,0 +1,71 @@
+//! Heat conduction in layered bodies, transient or steady.
+
+mod balance;
+mod boundary;
+mod cpu;
+mod drive;
+mod gpu;
+mod grid;
+mod kernels;
+mod law;
+mod model;
+mod network;
+mod passes;
+mod probes;
+mod results;
+mod scene;
+mod source;
+mod steady;
+mod stepping;
+#[cfg(test)]
+mod tests;
+mod transient;
+
+use super::{Measure, Plan, Problem, Simulation, Solver, benchmark, example};
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::output::Figure;
+use model::Model;
+
+const UPDATES: Measure = Measure::Throughput { counted: "cell updates" };
+
+pub(super) const SOLVER: Solver = Solver {
+    name: "heat",
+    keys: scene::KEYS,
+    read: |root| Ok(Box::new(scene::read(root)?)),
+    examples: &[example!("heat", "cryogenic_cell"), example!("heat", "laser_spot"), example!("heat", "chip")],
+    benchmarks: &[
+        benchmark!("heat.fast", UPDATES),
+        benchmark!("heat.wide", UPDATES),
+        benchmark!("heat.nonlinear", UPDATES),
+    ],
+};
+
+impl Problem for Model {
+    fn plan(&self) -> Plan {
+        let unknowns = self.body.unknowns() as u64;
+        // A steady state's matrices and coarse levels.
+        let (gpu_bytes, host_bytes) = self
+            .transient
+            .as_ref()
+            .map_or((250 * unknowns, 600 * unknowns), |own| (gpu::memory(self, own) as u64, 80 * unknowns));
+        Plan {
+            notes: results::notes(self),
+            warnings: Vec::new(),
+            results: results::planned(self),
+            gpu_bytes,
+            host_bytes,
+        }
+    }
+
+    fn draw(&self) -> Vec<Figure> {
+        results::set_up(self)
+    }
+
+    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+        Ok(match &self.transient {
+            Some(transient) => Box::new(transient::TransientSimulation::new(self, transient, device)?),
+            None => Box::new(steady::SteadySimulation::new(self, device)?),
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! `sources`.
+
+use rayon::prelude::*;
+
+use super::varying::{LARGEST, Span, constant, drive, is_object, over_cells};
+use super::{axis_names, block, name, side};
+use crate::error::Result;
+use crate::scene::Field;
+use crate::scene::units::{Dimension, HEAT_FLUX, LENGTH, NONE, POWER_DENSITY};
+use crate::solvers::heat::drive::Drive;
+use crate::solvers::heat::grid::{Grid, Side};
+use crate::solvers::heat::model::Body;
+use crate::solvers::heat::source::{Source, gaussian_mean};
+
+pub(super) const MAX_SOURCES: usize = 64;
+const KEYS: [&str; 7] = ["name", "side", "material", "gaussian", "time", "heats", "power"];
+
+pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
+    let (grid, on) = (&body.grid, item.optional("side", |field| side(field, &body.grid))?);
+    let (key, dimension) = if on.is_some() { ("heat_flux", HEAT_FLUX) } else { ("power_density", POWER_DENSITY) };
+    item.keys(&[&KEYS[..], &[key], &axis_names(grid)].concat())?;
+    let taken = Vec::from_iter(
+        body.patches.iter().map(|patch| &patch.name).chain(body.sources.iter().map(|source| &source.name)),
+    );
+    let materials = Vec::from_iter(body.materials.iter().map(|material| &*material.name));
+    let mut source = Source {
+        name: name(item, "source", &taken)?,
+        side: on,
+        heats_electrons: item
+            .choice_or_first("heats", &[("electrons", true), ("lattice", false)][2 - body.fields()..])?,
+        material: item.optional("material", |field| field.position("material", &materials))?.map(|index| index as u8),
+        profiles: profiles(item, grid, on)?,
+        cellwise: None,
+        density: 1.0,
+        drive: item
+            .optional("time", |field| drive(field, Dimension::of(NONE), f64::MIN, span))?
+            .unwrap_or(Drive::Constant(1.0)),
+        power: 0.0,
+    };
+    let (kind, strength) = item.exactly_one(&["power", key])?;
+    if kind == key && is_object(&strength) {
+        let wanted = |cell: usize| source.shape(grid, cell, body.painted[cell]) != 0.0;
+        source.cellwise = Some(over_cells(&strength, grid, f64::MIN, wanted, |axis, position| {
+            gauss_points(grid, on, axis, position)
+        })?);
+    } else if kind == key {
+        source.density = constant(&strength, dimension, f64::MIN)?;
+    }
+    let extent = extent(&source, body);
+    if extent == 0.0 && source.cellwise.is_none() {
+        return Err(
+            item.error("it heats no cell: it lies outside the grid or its material, or on a wall of fixed temperature")
+        );
+    }
+    if kind == "power" {
+        source.density = constant(&strength, Dimension::of(&format!("W{}", grid.basis().0)), f64::MIN)? / extent;
+    }
+    if (source.density * source.drive.largest()).abs() > LARGEST {
+        return Err(strength.error("is out of range"));
+    }
+    Ok(Source { power: source.density * extent, ..source })
+}
+
+/// The integral of its shape. What falls on a wall of fixed temperature does not reach the body.
+fn extent(source: &Source, body: &Body) -> f64 {
+    let (grid, shape) = (&body.grid, |cell: usize| source.shape(&body.grid, cell, body.painted[cell]));
+    let Some(side) = source.side else {
+        let line =
+            |first: usize| (first..first + grid.strides[0]).map(|cell| shape(cell) * grid.volume(cell)).sum::<f64>();
+        return (0..grid.cells).into_par_iter().step_by(grid.strides[0]).map(line).collect::<Vec<_>>().iter().sum();
+    };
+    let is_taken = |&cell: &usize| {
+        let patch = usize::from(body.face_patches[grid.face_index(cell, side)]).checked_sub(1);
+        (source.heats_electrons && body.material(cell).coupling > 0.0)
+            || patch.is_none_or(|patch| !body.patches[patch].is_fixed)
+    };
+    grid.cells_on(side).filter(is_taken).map(|cell| shape(cell) * grid.area(cell, side)).sum()
+}
+
+/// Places and weights for the mean over a cell, or over its face `on` a side.
+fn gauss_points(grid: &Grid, on: Option<Side>, axis: usize, position: usize) -> Vec<[f64; 2]> {
+    let line = &grid.lines[axis];
+    if let Some(side) = on.filter(|side| side.axis == axis) {
+        return vec![[line.edges[position + usize::from(side.upper)], 1.0]];
+    }
+    let point = |(offset, weight): (f64, f64)| {
+        let place = line.centre(position) + offset * 0.6f64.sqrt() * line.depth(position);
+        [place, weight / 18.0 * line.girth(place) / line.girth(line.centre(position))]
+    };
+    [(-1.0, 5.0), (0.0, 8.0), (1.0, 5.0)].map(point).into()
+}
+
+fn profiles(item: &Field, grid: &Grid, on: Option<Side>) -> Result<Vec<Vec<f64>>> {
+    let (mut block, gaussian) = (block(item, grid)?, item.get("gaussian"));
+    let mut along = axis_names(grid);
+    if let Some(side) = on {
+        let last = usize::from(side.upper) * (grid.lines[side.axis].count() - 1);
+        block[side.axis] = last.max(block[side.axis].start)..(last + 1).min(block[side.axis].end);
+        along.remove(side.axis);
+    }
+    gaussian.iter().try_for_each(|own| own.keys(&along))?;
+    let profile = |(line, range): (&crate::solvers::heat::grid::Line, std::ops::Range<usize>)| {
+        let bell = gaussian.as_ref().and_then(|own| own.get(line.name)).map(|own| {
+            own.keys(&["center", "sigma"])?;
+            Ok([
+                own.optional("center", |field| field.quantity(LENGTH))?.unwrap_or(0.0),
+                own.require("sigma")?.positive(LENGTH)?,
+            ])
+        });
+        let bell: Option<[f64; 2]> = bell.transpose()?;
+        let mean = |position: usize| bell.map_or(1.0, |[center, sigma]| gaussian_mean(line, position, center, sigma));
+        Ok((0..line.count()).map(|position| if range.contains(&position) { mean(position) } else { 0.0 }).collect())
+    };
+    grid.lines.iter().zip(block).map(profile).collect()
+}

@@ -1,0 +1,155 @@
+//! `time` and `initial`.
+
+use rayon::prelude::*;
+
+use super::varying::{Span, check_cells, constant, is_object, over_cells};
+use crate::error::Result;
+use crate::formats::npy;
+use crate::formats::number::{significant, tidy};
+use crate::scene::Field;
+use crate::scene::units::{self, TEMPERATURE, TEMPERATURE_DIFFERENCE, TIME};
+use crate::solvers::heat::cpu::extremes;
+use crate::solvers::heat::grid::Grid;
+use crate::solvers::heat::model::{Body, Method, Tolerance, Transient};
+use crate::solvers::heat::stepping::longest_step;
+
+const MAX_OUTPUTS: u64 = 9999;
+/// With more values than this in all, snapshots are written only on request.
+const SNAPSHOTS_BY_DEFAULT: f64 = 1e8;
+/// The state has room for temperatures of at most so many times the scene's own.
+const HEADROOM: f64 = 1e6;
+
+pub(super) fn span(field: &Field) -> Result<Span> {
+    if !is_object(field) {
+        return field
+            .choice("time", &[("steady", None)])
+            .map_err(|_| field.error("expected \"steady\", or an object such as {\"end\": \"10 s\"}"));
+    }
+    field.keys(&["start", "end", "outputs", "method", "step", "tolerance", "history"])?;
+    let (start, end) = (field.optional("start", |field| field.quantity(TIME))?.unwrap_or(0.0), field.require("end")?);
+    let span = [start, end.quantity(TIME)?];
+    (span[1] - start > 1e-9 * start.abs()).then_some(Some(span)).ok_or_else(|| end.error("must be after the start"))
+}
+
+pub(super) fn read(root: &Field, body: &Body, [start, end]: [f64; 2]) -> Result<Transient> {
+    let field = root.require("time")?;
+    let (step, mut methods) =
+        (field.optional("step", |field| field.positive(TIME))?, [("rkl2", Method::Rkl2), ("euler", Method::Euler)]);
+    methods.rotate_left(usize::from(step.is_some()));
+    let (method, outputs) = (field.choice_or_first("method", &methods)?, outputs(&field, [start, end])?);
+    let tolerance = match field.get("tolerance") {
+        Some(own) if method == Method::Euler || step.is_some() => {
+            return Err(own.error("only rkl2 without a fixed \"step\" controls its error"));
+        }
+        Some(own) if own.percentage().is_some() => Tolerance::Share(own.ratio()?),
+        Some(own) => Tolerance::Kelvin(own.positive(TEMPERATURE_DIFFERENCE)?),
+        None => Tolerance::Share(1e-5),
+    };
+    let snapshots = root
+        .optional("snapshots", Field::flag)?
+        .unwrap_or((outputs.len() * body.unknowns()) as f64 <= SNAPSHOTS_BY_DEFAULT && outputs.len() > 1);
+    root.assume("snapshots", snapshots);
+    let (initial, history) =
+        (initial(&root.require("initial")?, body)?, field.count_or("history", 1..=10_000, 100)? as usize);
+    let largest = largest_level(body, &initial, end - start);
+    let transient = Transient { start, outputs, method, step, tolerance, history, snapshots, initial, largest };
+    if let Some(step) = step {
+        let loads = body.loads(transient.just_after(body, start));
+        let longest = longest_step(method, extremes(body, &transient.initial, &loads, |_| 0.0).limit());
+        if step > longest {
+            let limit = significant(longest * (1.0 - 5e-4), 4);
+            return Err(field
+                .require("step")?
+                .error(format!("it is unstable: the limit is {limit} s. Leave it out to have it chosen")));
+        }
+    }
+    Ok(transient)
+}
+
+fn outputs(field: &Field, [start, end]: [f64; 2]) -> Result<Vec<f64>> {
+    let mut times = match field.get("outputs") {
+        Some(own) if is_object(&own) => {
+            let count = own.variant(&["count"])?.1.count(1..=MAX_OUTPUTS)?;
+            (1..count).map(|number| tidy(start + (end - start) * number as f64 / count as f64)).collect()
+        }
+        Some(own) => {
+            let within = |item: &Field| {
+                let outside =
+                    || item.error(format!("the run lasts from {} to {} s", significant(start, 9), significant(end, 9)));
+                Some(item.quantity(TIME)?).filter(|time| (start..=end).contains(time)).ok_or_else(outside)
+            };
+            let times = own.one_or_many().iter().map(within).collect::<Result<Vec<_>>>()?;
+            let is_rising = times.is_sorted_by(|a, b| b - a > 1e-12 * start.abs().max(end.abs()))
+                && times.len() <= MAX_OUTPUTS as usize;
+            is_rising
+                .then_some(times)
+                .ok_or_else(|| own.error(format!("give up to {MAX_OUTPUTS} times, in rising order")))?
+        }
+        None => Vec::new(),
+    };
+    times.retain(|&time| end - time > 1e-12 * start.abs().max(end.abs()));
+    Ok([times, vec![end]].concat())
+}
+
+/// At the centre of each cell.
+fn temperatures(field: &Field, grid: &Grid) -> Result<Vec<f64>> {
+    if !is_object(field) {
+        return Ok(vec![constant(field, TEMPERATURE, 0.0)?; grid.cells]);
+    } else if field.get("formula").is_some() {
+        return over_cells(field, grid, 0.0, |_| true, |axis, position| vec![[grid.lines[axis].centre(position), 1.0]]);
+    }
+    field.keys(&["file", "unit", "formula"])?;
+    let (file, unit) = (field.require("file")?, field.require("unit")?);
+    let unit = units::Choice::read(unit.text()?, TEMPERATURE).map_err(|cause| unit.error(cause))?;
+    let values = npy::read(&file.file()?, &grid.shape()).map_err(|cause| file.error(cause))?;
+    check_cells(&file, grid, 0.0, values.into_iter().map(|value| unit.stored_value(value)).collect())
+}
+
+/// The level of each unknown.
+fn initial(field: &Field, body: &Body) -> Result<Vec<f64>> {
+    let keys = &["temperature", "electron_temperature"][..body.fields()];
+    field.keys(keys)?;
+    let (lattice, mut levels) = (field.require("temperature")?, Vec::new());
+    for key in keys {
+        let (own, first) = (field.get(key).unwrap_or(lattice.clone()), levels.len());
+        let temperatures = temperatures(&own, &body.grid)?;
+        let law = |cell: usize| body.law(first + cell);
+        if let Some(cell) = (0..body.grid.cells)
+            .into_par_iter()
+            .find_first(|&cell| !(law(cell).range[0]..=law(cell).range[1]).contains(&temperatures[cell]))
+        {
+            let [given, low, high] =
+                [temperatures[cell], law(cell).range[0], law(cell).range[1]].map(|value| significant(value, 6));
+            let (place, name) = (body.grid.describe(cell), &body.material(cell).name);
+            return Err(own.error(format!(
+                "it is {given} K at {place}, but the properties of {name} hold from {low} to {high} K"
+            )));
+        }
+        levels.par_extend(
+            temperatures.par_iter().enumerate().map(|(cell, &temperature)| law(cell).level_of(temperature)),
+        );
+    }
+    Ok(levels)
+}
+
+/// A power of two above any level to come: that of the hottest cell, were it to keep all the heat that it could get.
+fn largest_level(body: &Body, initial: &[f64], duration: f64) -> f64 {
+    let laws =
+        || body.materials.iter().flat_map(|material| &material.laws).filter(|law| law.rows[0].conductivity > 0.0);
+    let walls = body.patches.iter().flat_map(|patch| [patch.ambient.largest(), patch.surroundings.largest()]);
+    let tables = laws().flat_map(|law| [law.ends[1].into(), law.range[1]]).filter(|end| end.is_finite());
+    let scale = walls.chain(tables).fold(crate::numerics::vector::largest(initial), f64::max);
+    let thinnest = body
+        .grid
+        .lines
+        .iter()
+        .flat_map(|line| (0..line.count()).map(|position| line.depth(position)))
+        .fold(f64::MAX, f64::min);
+    let sources = body.sources.iter().map(|source| {
+        let shape = source.cellwise.as_deref().map_or(1.0, crate::numerics::vector::largest);
+        (source.density * shape * source.drive.largest()).abs() / if source.side.is_some() { thinnest } else { 1.0 }
+    });
+    let heating: f64 = sources.chain(body.patches.iter().map(|patch| patch.flux.largest() / thinnest)).sum();
+    let rise = heating * duration / laws().map(|law| law.capacity).fold(f64::MAX, f64::min);
+    (2.0 * (scale + rise.min(HEADROOM * scale))).log2().ceil().exp2()
+}

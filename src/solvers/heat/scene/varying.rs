@@ -1,0 +1,138 @@
+//! Values that vary with time or place.
+
+use rayon::prelude::*;
+
+use super::axis_names;
+use crate::error::Result;
+use crate::formats::number::significant;
+use crate::scene::units::{Dimension, NONE, TIME};
+use crate::scene::{Field, Table};
+use crate::solvers::heat::drive::Drive;
+use crate::solvers::heat::grid::Grid;
+
+/// The start and the end of a transient.
+pub(super) type Span = Option<[f64; 2]>;
+
+/// In SI, so that f32 holds products of such.
+pub(super) const LARGEST: f64 = 1e32;
+const MAX_PULSES: f64 = 1e8;
+
+pub(super) fn is_object(field: &Field) -> bool {
+    field.entries().is_ok()
+}
+
+/// What is wrong with a value that must be at least `least`.
+pub(super) fn fault(value: f64, least: f64, unit: &str) -> Option<String> {
+    let shown = if value.is_nan() {
+        "undefined".into()
+    } else {
+        format!("{} {}", significant(value, 6), if unit == NONE { "" } else { unit })
+    };
+    let rule = match value {
+        _ if value.abs() > LARGEST || value.is_nan() => "is out of range",
+        _ if value >= least => return None,
+        _ if least > 0.0 => "must be positive",
+        _ => "must not be negative",
+    };
+    Some(format!("{rule}, but is {}", shown.trim_end()).replace("range, but is", "range:"))
+}
+
+pub(super) fn constant(field: &Field, dimension: Dimension, least: f64) -> Result<f64> {
+    let value = field.quantity(dimension)?;
+    fault(value, least, dimension.unit).map_or(Ok(value), |fault| Err(field.error(fault)))
+}
+
+/// A constant, or a `table`, `formula`, `pulses` or `gaussian` in time. It never falls below `least`.
+pub(super) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span) -> Result<Drive> {
+    if !is_object(field) {
+        return constant(field, dimension, least).map(Drive::Constant);
+    }
+    let span = span.ok_or_else(|| field.error("in a steady state, this must be a constant"))?;
+    let check = |rows: &[[f64; 2]]| {
+        let faults = rows.iter().find_map(|&[time, value]| {
+            Some(format!("{} at t = {} s", fault(value, least, dimension.unit)?, significant(time, 6)))
+        });
+        faults.map_or(Ok(()), |fault| Err(field.error(fault)))
+    };
+    if field.get("formula").is_some() {
+        let formula = field.formula(&["t"], &[])?;
+        let samples = Drive::samples(&formula, span);
+        return check(&samples).map(|()| Drive::formula(formula, &samples));
+    }
+    let (kind, own) = field.variant(&["table", "pulses", "gaussian", "formula"])?;
+    // A pure factor is 1 when it is on.
+    let height = |key: &str| {
+        if dimension.unit == NONE && own.get(key).is_none() {
+            Ok(1.0)
+        } else {
+            constant(&own.require(key)?, dimension, least)
+        }
+    };
+    match kind {
+        "table" => Table::read(&own, [TIME, dimension]).and_then(|table| check(&table.0).map(|()| Drive::Table(table))),
+        "gaussian" => {
+            own.keys(&["center", "sigma", "peak"])?;
+            Ok(Drive::Gaussian {
+                center: own.require("center")?.quantity(TIME)?,
+                sigma: own.require("sigma")?.positive(TIME)?,
+                peak: height("peak")?,
+            })
+        }
+        _ => {
+            own.keys(&["start", "duration", "period", "count", "on", "off"])?;
+            let (start, duration) = (
+                own.optional("start", |field| field.quantity(TIME))?.unwrap_or(0.0),
+                own.require("duration")?.positive(TIME)?,
+            );
+            let count = own.optional("count", |field| field.count(1..=u64::MAX))?.map(|count| count as f64);
+            let (period, count) = match own.optional("period", |field| field.positive(TIME))? {
+                Some(period) if period < duration => {
+                    return Err(own.error("the \"period\" must not be shorter than the \"duration\""));
+                }
+                Some(period) => (period, count.unwrap_or(f64::INFINITY)),
+                None if count.is_some_and(|count| count > 1.0) => {
+                    return Err(own.error("more than one pulse needs a \"period\""));
+                }
+                None => (duration, 1.0),
+            };
+            if count.min((span[1] - start) / period) > MAX_PULSES || duration < 1e-11 * span[1].abs() {
+                return Err(own.error("these pulses are too many or too short for the length of the run"));
+            }
+            let needs_off = dimension == crate::scene::units::TEMPERATURE || own.get("off").is_some();
+            let off = if needs_off { constant(&own.require("off")?, dimension, least)? } else { 0.0 };
+            Ok(Drive::Pulses { start, duration, period, count, on: height("on")?, off })
+        }
+    }
+}
+
+/// A formula in the grid's axes, for the cells that are `wanted`; 0 for others. `points` gives the places
+/// and weights of its mean over a cell, by axis and position.
+pub(super) fn over_cells(
+    field: &Field,
+    grid: &Grid,
+    least: f64,
+    wanted: impl Fn(usize) -> bool + Sync,
+    points: impl Fn(usize, usize) -> Vec<[f64; 2]>,
+) -> Result<Vec<f64>> {
+    let formula = field.formula(&axis_names(grid), &[])?;
+    let rules: Vec<Vec<_>> = (0..grid.lines.len())
+        .map(|axis| (0..grid.lines[axis].count()).map(|position| points(axis, position)).collect())
+        .collect();
+    let mean = |cell: usize| {
+        let rule = |axis: usize| rules.get(axis).map_or(&[[0.0, 1.0]][..], |own| &own[grid.position(cell, axis)]);
+        let (first, second, third) = (rule(0), rule(1), rule(2));
+        let points = first.iter().flat_map(|a| second.iter().flat_map(move |b| third.iter().map(move |c| [a, b, c])));
+        points.map(|[a, b, c]| a[1] * b[1] * c[1] * formula.at(&[a[0], b[0], c[0]])).sum()
+    };
+    let values: Vec<f64> =
+        (0..grid.cells).into_par_iter().map(|cell| if wanted(cell) { mean(cell) } else { 0.0 }).collect();
+    check_cells(field, grid, least, values)
+}
+
+pub(super) fn check_cells(field: &Field, grid: &Grid, least: f64, values: Vec<f64>) -> Result<Vec<f64>> {
+    let faulty = values.par_iter().position_first(|value| !(least.max(-LARGEST)..=LARGEST).contains(value));
+    match faulty.and_then(|cell| Some((cell, fault(values[cell], least, NONE)?))) {
+        Some((cell, fault)) => Err(field.error(format!("{fault} at {}", grid.describe(cell)))),
+        None => Ok(values),
+    }
+}

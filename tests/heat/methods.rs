@@ -1,0 +1,116 @@
+//! Precisions, fused steps, super-steps, and stopping and going on.
+
+use super::*;
+
+#[test]
+fn a_fine_grid_keeps_cooling_unless_its_state_is_plain_f32() {
+    let scene = |precision: &str, method: &str, step: f64| {
+        load(json!({
+            "grid": {"r": axis(0.0, 1.0, 2000), "z": axis(0.0, 0.002, 4)}, "materials": solid(1.0, 1.0),
+            "boundaries": [{"side": "r_max", "temperature": 300}], "precision": precision,
+            "initial": {"temperature": {"formula": "300 + 10*j0(2.404825557695773*r)"}},
+            "time": {"end": 5e-4, "step": step, "method": method},
+        }))
+    };
+    let fall =
+        |summary: &Summary| 300.0 + 10.0 * libm::j0(2.404825557695773 * 2.5e-4) - one(summary, "field.temperature");
+    for (device, method, step) in [(gpu(), "euler", 5e-8), (gpu(), "rkl2", 2e-5), (&cpu(), "rkl2", 2e-5)] {
+        let summary = finish(&scene("wide", method, step).unwrap(), device);
+        assert_near(fall(&summary), 0.028874161, 5e-5, "f32_stagnation");
+        assert!(summary.warnings().is_empty() && one(&summary, "steps") == (5e-4 / step).round());
+    }
+    let single = scene("f32", "euler", 5e-8).unwrap().run(gpu(), |_| ControlFlow::Continue(())).unwrap();
+    assert!(fall(&single) < 0.01 && has_warning(&single, "stagnation") && single.status() == Status::Failed);
+    let refusal = scene("f64", "euler", 5e-8).unwrap().run(gpu(), |_| ControlFlow::Continue(()));
+    assert!(refusal.err().unwrap().to_string().contains("has no f64"));
+}
+
+#[test]
+fn fused_steps_agree_with_single_ones_on_the_host() {
+    // Awkward sizes, with plain and mixed tiles, and a number of steps that leaves some unfused.
+    let scene = |precision: &str| {
+        json!({
+            "grid": {"r": {"from": 0, "segments": [{"to": 2, "count": 201, "growth": 1.002}, {"to": 2.1, "count": 10}]}, "z": axis(0.0, 1.81, 181)},
+            "materials": {"solid": {"conductivity": 1, "heat_capacity": 1}, "skin": {"conductivity": 0.3, "heat_capacity": 0.5}},
+            "regions": [{"material": "solid"}, {"material": "skin", "r": [2, 2.1]}],
+            "contacts": [{"between": ["solid", "skin"], "resistance": 0.01}],
+            "boundaries": [
+                {"side": "r_max", "z": [0.5, 1.81], "convection": {"coefficient": 30, "ambient": 250}, "heat_flux": 100},
+                {"name": "wall", "side": "z_min", "r": [2, 2.1], "temperature": 400},
+            ],
+            "sources": [{"material": "skin", "power": 1e4, "time": {"pulses": {"duration": 3e-4}}}],
+            "initial": {"temperature": {"formula": "300 + 50 * sin(20 * r) * cos(31 * z + r)"}},
+            "time": {"end": 7.5e-4, "step": 1e-5}, "precision": precision,
+        })
+    };
+    let expected = run(scene("wide"), &cpu());
+    for (device, precision, tolerance) in
+        [(&gpus()[0], "wide", 5e-5), (gpu(), "wide", 5e-5), (gpu(), "f32", 2e-3), (&gpus()[0], "f64", 1e-9)]
+    {
+        let found = match load(scene(precision)).unwrap().run(device, |_| ControlFlow::Continue(())) {
+            Err(error) if precision == "f64" && error.to_string().contains("has no f64") => continue,
+            outcome => outcome.unwrap(),
+        };
+        let misses = |name: &str| {
+            values(&found, name)
+                .iter()
+                .zip(values(&expected, name))
+                .map(|(a, b)| (a - b).abs())
+                .max_by(f64::total_cmp)
+                .unwrap()
+        };
+        assert_near(misses("field.temperature"), 0.0, tolerance, precision);
+        assert_near(misses("peak_temperature"), 0.0, tolerance.max(5e-5), "peak");
+        for name in ["heat.r_max", "heat.wall", "heat.source"] {
+            assert_within(one(&found, name), one(&expected, name), 1e-5, name);
+        }
+    }
+}
+
+#[test]
+fn fixed_super_steps_are_of_second_order_in_time() {
+    // On its own grid, a cosine is an exact mode.
+    let rate = (2.0 * 20.0 * (PI / 40.0).sin()).powi(2);
+    assert_second_order("RKL2", |longer| {
+        let scene = json!({
+            "grid": {"x": axis(0.0, 1.0, 20)}, "materials": solid(1.0, 1.0), "initial": {"temperature": {"formula": "2 + cos(pi*x)"}},
+            "time": {"end": 0.32, "method": "rkl2", "step": 0.01 * longer as f64},
+        });
+        one(&run(scene, gpu()), "field.temperature") - 2.0 - (PI / 40.0).cos() * (-rate * 0.32).exp()
+    });
+}
+
+#[test]
+fn every_precision_and_method_agrees_on_a_nonlinear_body() {
+    let short = ["time.end=0.004", "time.outputs=[]", "grid.r={\"from\": 0, \"to\": 2, \"count\": 10}"];
+    let scene = |more: &str| Scene::parse(LASER_SPOT, "spot.json", &[&short[..], &[more]].concat()).unwrap();
+    let expected = finish(&scene("time.tolerance=1e-4"), &cpu());
+    for (device, setting, tolerance) in
+        [(gpu(), "precision=wide", 1e-4), (gpu(), "precision=f32", 1e-4), (gpu(), "time.method=euler", 3e-3)]
+    {
+        let found = scene(setting).run(device, |_| ControlFlow::Continue(())).unwrap();
+        for name in ["temperature.spot", "peak_temperature", "power.face", "stored_energy"] {
+            assert_within(one(&found, name), one(&expected, name), 10.0 * tolerance, name);
+        }
+    }
+}
+
+#[test]
+fn a_stopped_run_goes_on_on_another_device() {
+    let settings = ["grid.r.count=15", "grid.z.count=8", "time.end=0.6", "time.outputs=[0.1, 0.3]"];
+    let scene = Scene::parse(CRYOGENIC_CELL, "cell.json", &settings).unwrap();
+    let first = scene.run(gpu(), |_| ControlFlow::Break(())).unwrap();
+    assert!(first.status() == Status::Partial && values(&first, "stored_energy")[2].is_nan());
+    let second = scene.resume(first.checkpoint().unwrap(), &cpu(), |_| ControlFlow::Break(())).unwrap();
+    let (resumed, whole) = (
+        scene.resume(second.checkpoint().unwrap(), gpu(), |_| ControlFlow::Continue(())).unwrap(),
+        finish(&scene, gpu()),
+    );
+    assert_eq!(resumed.status(), Status::Complete);
+    for name in ["temperature.heater", "heat.current", "stored_energy", "peak_temperature"] {
+        values(&resumed, name)
+            .iter()
+            .zip(values(&whole, name))
+            .for_each(|(ours, whole)| assert_within(*ours, *whole, 1e-4, name));
+    }
+}
