@@ -12,8 +12,11 @@ fn a_fine_grid_keeps_cooling_unless_its_state_is_plain_f32() {
             "time": {"end": 5e-4, "step": step, "method": method},
         }))
     };
-    let fall =
-        |summary: &Summary| 300.0 + 10.0 * libm::j0(2.404825557695773 * 2.5e-4) - one(summary, "field.temperature");
+    // From the mean over the innermost cell.
+    let fall = |summary: &Summary| {
+        300.0 + 10.0 * 2.0 * libm::j1(2.404825557695773 * 5e-4) / (2.404825557695773 * 5e-4)
+            - one(summary, "field.temperature")
+    };
     for (device, method, step) in [(gpu(), "euler", 5e-8), (gpu(), "rkl2", 2e-5), (&cpu(), "rkl2", 2e-5)] {
         let summary = finish(&scene("wide", method, step).unwrap(), device);
         assert_near(fall(&summary), 0.028874161, 5e-5, "f32_stagnation");
@@ -69,14 +72,14 @@ fn fused_steps_agree_with_single_ones_on_the_host() {
 
 #[test]
 fn fixed_super_steps_are_of_second_order_in_time() {
-    // On its own grid, a cosine is an exact mode.
+    // On its own grid, a cosine is an exact mode. The first cell starts with its mean.
     let rate = (2.0 * 20.0 * (PI / 40.0).sin()).powi(2);
     assert_second_order("RKL2", |longer| {
         let scene = json!({
             "grid": {"x": axis(0.0, 1.0, 20)}, "materials": solid(1.0, 1.0), "initial": {"temperature": {"formula": "2 + cos(pi*x)"}},
             "time": {"end": 0.32, "method": "rkl2", "step": 0.01 * longer as f64},
         });
-        one(&run(scene, gpu()), "field.temperature") - 2.0 - (PI / 40.0).cos() * (-rate * 0.32).exp()
+        one(&run(scene, gpu()), "field.temperature") - 2.0 - (PI / 20.0).sin() / (PI / 20.0) * (-rate * 0.32).exp()
     });
 }
 

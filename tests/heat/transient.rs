@@ -2,6 +2,11 @@
 
 use super::*;
 
+/// By how much the dearest cases are coarsened unless the tests run at full size. Their errors grow with its square.
+fn halved() -> u64 {
+    sized(2.0, 1.0)
+}
+
 #[test]
 fn nafems_t3_follows_a_sine_at_its_end() {
     let error = assert_second_order("nafems_t3", |coarser| {
@@ -103,7 +108,7 @@ fn a_thermal_spike_has_two_temperatures() {
     let error = assert_second_order("two_temperature_spike", |coarser| {
         let electrons = json!({"conductivity": 100, "heat_capacity": 1e6, "coupling": 1e18});
         let scene = json!({
-            "grid": {"r": axis(0.0, 1e-7, 1000 / coarser)}, "probes": {"a": 0, "b": 5e-9},
+            "grid": {"r": axis(0.0, 1e-7, 1000 / coarser / halved())}, "probes": {"a": 0, "b": 5e-9},
             "materials": {"solid": {"conductivity": 2, "heat_capacity": 2e6, "electrons": electrons}},
             "initial": {"temperature": 300, "electron_temperature": {"formula": "300 + 1e4*exp(-r^2/(2*2e-9^2))"}},
             "time": {"end": 1e-12, "outputs": [1e-13], "tolerance": 1e-3},
@@ -112,12 +117,17 @@ fn a_thermal_spike_has_two_temperatures() {
         let exact = [[1813.948, 464.61081, 1198.3301, 348.9094], [416.39762, 502.96158, 404.7652, 425.03334]];
         largest_error(&run(scene, gpu()), &Vec::from_iter((0..8).map(|i| (names[i % 4], i / 4, exact[i / 4][i % 4]))))
     });
-    assert!(error < 0.15);
+    assert!(error < 0.15 * halved().pow(2) as f64);
 }
 
 #[test]
 fn the_cryogenic_cell_agrees_with_scikit_fem() {
-    let summary = finish(&Scene::parse(CRYOGENIC_CELL, "cell.json", &["time.history=1"]).unwrap(), gpu());
+    let (grid, wider) = (
+        [format!("grid.r.count={}", 120 / halved()), format!("grid.z.count={}", 160 / halved())],
+        halved().pow(2) as f64,
+    );
+    let summary =
+        finish(&Scene::parse(CRYOGENIC_CELL, "cell.json", &["time.history=1", &grid[0], &grid[1]]).unwrap(), gpu());
     for (probe, peer) in [
         ("surface", [10.5886, 17.0924, 18.0238, 20.6261]),
         ("heater", [25.4488, 23.029, 28.9917, 27.212]),
@@ -127,10 +137,10 @@ fn the_cryogenic_cell_agrees_with_scikit_fem() {
         values(&summary, &format!("temperature.{probe}"))
             .iter()
             .zip(peer)
-            .for_each(|(ours, peer)| assert_near(*ours, peer, 0.1, "pulsed_cryogenic_cell"));
+            .for_each(|(ours, peer)| assert_near(*ours, peer, 0.1 * wider, "pulsed_cryogenic_cell"));
     }
     for (ours, peer) in values(&summary, "stored_energy").iter().zip([0.00816679, 0.00810337, 0.0162293, 0.0160545]) {
-        assert_near(*ours, peer, 2e-6, "its stored energy");
+        assert_near(*ours, peer, 2e-6 * wider, "its stored energy");
     }
 }
 

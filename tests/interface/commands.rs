@@ -23,7 +23,7 @@ fn every_example_is_written_checked_and_run() {
             }
             "beam" => ("reference", &["bunch.particles=500", "tracking.turns=2"][..]),
             "heat" if name == "chip" => ("layers_xz", &[][..]),
-            "heat" => ("layers", &["time.end=0.02", "time.outputs={\"count\": 2}"][..]),
+            "heat" => ("layers", &["time.end=\"0.01 ms\"", "time.outputs={\"count\": 2}"][..]),
             _ => ("matrix", &[][..]),
         };
         assert!(

@@ -83,7 +83,10 @@ impl Law {
             let i = interval(&levels, level);
             let [temperature, potential] = [&temperatures, &potentials]
                 .map(|own| own[i] + (own[i + 1] - own[i]) * (level - levels[i]) / (levels[i + 1] - levels[i]));
-            [level, temperature, potential, conductivity(temperature.min(range[1]))]
+            // The last node lies beyond the range, where k goes straight on too.
+            let beyond = (temperature - range[1]).max(0.0);
+            let mirrored = conductivity((temperature - 2.0 * beyond).max(range[0]));
+            [level, temperature, potential, 2.0 * conductivity(temperature - beyond) - mirrored]
         };
         let nodes = Vec::from_iter((ends[0].to_bits() >> shift..=(ends[1].to_bits() >> shift) + 1).map(node));
         let row = |pair: &[[f64; 4]]| {

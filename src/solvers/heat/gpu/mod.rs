@@ -104,7 +104,8 @@ impl<'a, T: Real> GpuKernels<'a, T> {
         let steppers = if is_euler {
             let mut fused = Vec::new();
             let fits = |rows: usize| tiles::shared_values(rows) * size_of::<T>() <= gpu.max_workgroup_bytes();
-            if tiles::can_fuse(body) && fits(SHORT) {
+            // In f64 the fused kernels run far slower than single steps.
+            if tiles::can_fuse(body) && model.precision != Precision::Double {
                 // The wide state needs twice the registers.
                 let rows = if fits(TALL) && !is_wide { TALL } else { SHORT };
                 let Tiles { plain, mixed } = Tiles::new(body, rows == TALL);

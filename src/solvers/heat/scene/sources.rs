@@ -40,9 +40,7 @@ pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
     let (kind, strength) = item.exactly_one(&["power", key])?;
     if kind == key && is_object(&strength) {
         let wanted = |cell: usize| source.shape(grid, cell, body.painted[cell]) != 0.0;
-        source.cellwise = Some(over_cells(&strength, grid, f64::MIN, wanted, |axis, position| {
-            gauss_points(grid, on, axis, position)
-        })?);
+        source.cellwise = Some(over_cells(&strength, grid, f64::MIN, wanted, on)?);
     } else if kind == key {
         source.density = constant(&strength, dimension, f64::MIN)?;
     }
@@ -75,19 +73,6 @@ fn extent(source: &Source, body: &Body) -> f64 {
             || patch.is_none_or(|patch| !body.patches[patch].is_fixed)
     };
     grid.cells_on(side).filter(is_taken).map(|cell| shape(cell) * grid.area(cell, side)).sum()
-}
-
-/// Places and weights for the mean over a cell, or over its face `on` a side.
-fn gauss_points(grid: &Grid, on: Option<Side>, axis: usize, position: usize) -> Vec<[f64; 2]> {
-    let line = &grid.lines[axis];
-    if let Some(side) = on.filter(|side| side.axis == axis) {
-        return vec![[line.edges[position + usize::from(side.upper)], 1.0]];
-    }
-    let point = |(offset, weight): (f64, f64)| {
-        let place = line.centre(position) + offset * 0.6f64.sqrt() * line.depth(position);
-        [place, weight / 18.0 * line.girth(place) / line.girth(line.centre(position))]
-    };
-    [(-1.0, 5.0), (0.0, 8.0), (1.0, 5.0)].map(point).into()
 }
 
 fn profiles(item: &Field, grid: &Grid, on: Option<Side>) -> Result<Vec<Vec<f64>>> {

@@ -91,12 +91,12 @@ fn outputs(field: &Field, [start, end]: [f64; 2]) -> Result<Vec<f64>> {
     Ok([times, vec![end]].concat())
 }
 
-/// At the centre of each cell.
+/// Of each cell. A formula is averaged, so that a narrow peak has its energy.
 fn temperatures(field: &Field, grid: &Grid) -> Result<Vec<f64>> {
     if !is_object(field) {
         return Ok(vec![constant(field, TEMPERATURE, 0.0)?; grid.cells]);
     } else if field.get("formula").is_some() {
-        return over_cells(field, grid, 0.0, |_| true, |axis, position| vec![[grid.lines[axis].centre(position), 1.0]]);
+        return over_cells(field, grid, 0.0, |_| true, None);
     }
     field.keys(&["file", "unit", "formula"])?;
     let (file, unit) = (field.require("file")?, field.require("unit")?);

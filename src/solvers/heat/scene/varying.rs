@@ -8,7 +8,7 @@ use crate::formats::number::significant;
 use crate::scene::units::{Dimension, NONE, TIME};
 use crate::scene::{Field, Table};
 use crate::solvers::heat::drive::Drive;
-use crate::solvers::heat::grid::Grid;
+use crate::solvers::heat::grid::{Grid, Side};
 
 /// The start and the end of a transient.
 pub(super) type Span = Option<[f64; 2]>;
@@ -105,18 +105,30 @@ pub(super) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span)
     }
 }
 
-/// A formula in the grid's axes, for the cells that are `wanted`; 0 for others. `points` gives the places
-/// and weights of its mean over a cell, by axis and position.
+/// Places and weights for the mean over a cell by Gauss's rule, or over its face `on` a side.
+fn gauss_points(grid: &Grid, on: Option<Side>, axis: usize, position: usize) -> Vec<[f64; 2]> {
+    let line = &grid.lines[axis];
+    if let Some(side) = on.filter(|side| side.axis == axis) {
+        return vec![[line.edges[position + usize::from(side.upper)], 1.0]];
+    }
+    let point = |sign: f64| {
+        let place = line.centre(position) + sign * line.depth(position) / 3f64.sqrt();
+        [place, 0.5 * line.girth(place) / line.girth(line.centre(position))]
+    };
+    [-1.0, 1.0].map(point).into()
+}
+
+/// The mean of a formula in the grid's axes over each cell that is `wanted`, or over its face `on` a side; 0 for others.
 pub(super) fn over_cells(
     field: &Field,
     grid: &Grid,
     least: f64,
     wanted: impl Fn(usize) -> bool + Sync,
-    points: impl Fn(usize, usize) -> Vec<[f64; 2]>,
+    on: Option<Side>,
 ) -> Result<Vec<f64>> {
     let formula = field.formula(&axis_names(grid), &[])?;
     let rules: Vec<Vec<_>> = (0..grid.lines.len())
-        .map(|axis| (0..grid.lines[axis].count()).map(|position| points(axis, position)).collect())
+        .map(|axis| (0..grid.lines[axis].count()).map(|position| gauss_points(grid, on, axis, position)).collect())
         .collect();
     let mean = |cell: usize| {
         let rule = |axis: usize| rules.get(axis).map_or(&[[0.0, 1.0]][..], |own| &own[grid.position(cell, axis)]);
