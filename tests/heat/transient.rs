@@ -105,13 +105,14 @@ fn a_gaussian_pulse_spreads_as_its_green_function() {
 
 #[test]
 fn a_thermal_spike_has_two_temperatures() {
+    // The tolerance keeps the error in time well below that of the finest grid.
     let error = assert_second_order("two_temperature_spike", |coarser| {
         let electrons = json!({"conductivity": 100, "heat_capacity": 1e6, "coupling": 1e18});
         let scene = json!({
             "grid": {"r": axis(0.0, 1e-7, 1000 / coarser / halved())}, "probes": {"a": 0, "b": 5e-9},
             "materials": {"solid": {"conductivity": 2, "heat_capacity": 2e6, "electrons": electrons}},
             "initial": {"temperature": 300, "electron_temperature": {"formula": "300 + 1e4*exp(-r^2/(2*2e-9^2))"}},
-            "time": {"end": 1e-12, "outputs": [1e-13], "tolerance": 1e-3},
+            "time": {"end": 1e-12, "outputs": [1e-13], "tolerance": 1e-4},
         });
         let names = ["electron_temperature.a", "temperature.a", "electron_temperature.b", "temperature.b"];
         let exact = [[1813.948, 464.61081, 1198.3301, 348.9094], [416.39762, 502.96158, 404.7652, 425.03334]];
