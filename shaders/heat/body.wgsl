@@ -34,6 +34,22 @@ fn law_of(material: u32, field: u32) -> Law {
     return Law(tables[row], own.x, own.y, own.zw, more.x, u32(more.y), u32(more.z));
 }
 
+// Of a law's table.
+struct Row {
+    index: u32,
+    // The level at its start, and how far within it the given one lies.
+    node: Real,
+    offset: Real,
+}
+
+// The leading bits of a float number the rows of a table that is as fine in every octave.
+fn row_of(x: Real, law: Law) -> Row {
+    let within = clamp(x, law.table.x, law.table.y);
+    let key = bitcast<u32>(f32(within)) >> u32(law.table.w);
+    let node = Real(bitcast<f32>(key << u32(law.table.w)));
+    return Row(u32(i32(key) + i32(law.table.z)), node, within - node);
+}
+
 fn cell_at(index: u32) -> vec3u {
     return vec3u(index % CELLS / STRIDES.x, index / PITCH % COUNT_1, index % PITCH);
 }

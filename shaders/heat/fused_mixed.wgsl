@@ -1,8 +1,10 @@
-// Fused steps in a window with several materials, sources or a boundary that passes heat. Each cell has
-// its own couplings. Beyond the boundary the increments stay zero, since walls and fluids do not change.
+// Fused steps of a linear problem, in a window with several materials, sources or a boundary that passes heat.
+// Each cell has its own couplings. Beyond the boundary the increments stay zero, since walls and fluids do not change.
 
 @group(0) @binding(5) var<storage, read_write> next: array<State>;
 @group(0) @binding(6) var<storage, read_write> peaks: array<f32>;
+
+const_assert QUADS == 1u;
 
 var<private> of_rows: array<Couplings, ROWS>;
 
@@ -29,8 +31,7 @@ fn correct_faces(cell: vec3u, own: vec4<Real>, sum_of_increments: Real) {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn fused_mixed(id: Invocation) {
-    var tile = tiles[min(group_index(id), arrayLength(&tiles) - 1u)];
-    tile.z *= u32(group_index(id) < arrayLength(&tiles));
+    let tile = own_tile(id);
     let corner = corner_of(tile, id.thread);
     let seconds = stage[0].x;
     // This loop is too long to unroll, so what it finds is copied to arrays that can live in registers.
@@ -38,8 +39,8 @@ fn fused_mixed(id: Invocation) {
     var changes = array<Real, 4u * ROWS>();
     for (var n = 0u; n < 4u * ROWS; n++) {
         let cell = corner + vec2u(n / 4u, n % 4u);
-        if all(cell < COUNTS.yz) {
-            let sum = balance(cell.x * PITCH + cell.y, is_owned(tile, cell.x, cell.y), Real(FUSED_STEPS) * seconds);
+        if all((cell < COUNTS.yz) & (cell - tile.first + FUSED_STEPS < tile.counts + 2u * FUSED_STEPS)) {
+            let sum = balance(cell.x * PITCH + cell.y, is_owned(tile, cell), Real(FUSED_STEPS) * seconds);
             found[n] = seconds * sum.couplings;
             changes[n] = seconds * sum.rate;
         }
@@ -66,7 +67,7 @@ fn fused_mixed(id: Invocation) {
     for (var n = 0u; n < 4u * ROWS; n++) {
         let cell = corner + vec2u(n / 4u, n % 4u);
         changes[n] = sums[n / 4u][n % 4u];
-        if is_owned(tile, cell.x, cell.y) {
+        if is_owned(tile, cell) {
             let index = cell.x * PITCH + cell.y;
             next[index] = plus(states[index], increments[n / 4u][n % 4u]);
             peaks[index] = max(peaks[index], f32(level(states[index]) + highest[n / 4u][n % 4u]));
@@ -76,7 +77,7 @@ fn fused_mixed(id: Invocation) {
     if any(corner == vec2u()) || any(COUNTS.yz - 1u - corner < vec2u(ROWS, 4u)) {
         for (var n = 0u; n < 4u * ROWS; n++) {
             let cell = corner + vec2u(n / 4u, n % 4u);
-            if is_owned(tile, cell.x, cell.y) {
+            if is_owned(tile, cell) {
                 correct_faces(vec3u(0u, cell), found[n], changes[n]);
             }
         }

@@ -1,61 +1,77 @@
 // Fused steps in a window of one material, with no source and no heat through the boundary. Its
-// couplings are those of its rows and columns. No new extreme can arise in it, so peaks are taken only at the start.
-// The including shader gives `Quad`, the states of four cells, with `quad_levels` and `march`.
+// couplings are those of its rows and columns. No new extreme can arise in it, so peaks are taken only of the
+// starting state. The including shader gives `Quad`, the states of four cells, and `march`, which takes them.
 
 @group(0) @binding(4) var<storage, read> states: array<Quad>;
 @group(0) @binding(5) var<storage, read_write> next: array<Quad>;
 @group(0) @binding(6) var<storage, read_write> peaks: array<vec4f>;
 
-alias Quads = array<Quad, ROWS>;
+alias Quads = array<Quad, BLOCK>;
 
-var<private> along_rows: array<vec2<Real>, ROWS>;
-var<private> leftwards: Four;
-var<private> rightwards: Four;
+var<private> tile: Tile;
+var<private> corner: vec2u;
+var<private> law: Law;
+var<private> along_rows: array<vec2f, ROWS>;
+var<private> leftwards: array<Four, QUADS>;
+var<private> rightwards: array<Four, QUADS>;
 
-fn couplings(row: u32) -> Couplings {
-    return Couplings(Four(along_rows[row].x), Four(along_rows[row].y), leftwards, rightwards);
+fn couplings(n: u32) -> Couplings {
+    let own = along_rows[n / QUADS];
+    return Couplings(Four(own.x), Four(own.y), leftwards[n % QUADS], rightwards[n % QUADS]);
 }
 
-fn weights(axis: u32, position: u32) -> vec2<Real> {
-    return select(vec2<Real>(), spacing(axis, min(position, COUNTS[axis] - 1u)).xy, position < COUNTS[axis]);
+fn weights(axis: u32, position: u32) -> vec2f {
+    return select(vec2f(), spacing(axis, min(position, COUNTS[axis] - 1u)).xy, position < COUNTS[axis]);
 }
 
-// Beyond the grid, any quad will do.
-fn quad_index(corner: vec2u, row: u32) -> u32 {
-    return min(corner.x + row, COUNT_1 - 1u) * (PITCH / 4u) + min(corner.y / 4u, PITCH / 4u - 1u);
+fn place_of(n: u32) -> vec2u {
+    return corner + vec2u(n / QUADS, n % QUADS * 4u);
+}
+
+// Of the thread's nth quad, or of another that is needed anyway if that is more than `margin` beyond the tile.
+fn quad_index(n: u32, margin: u32) -> u32 {
+    let is_near = place_of(n) - tile.first + margin < tile.counts + 2u * margin;
+    let place = select(tile.first, place_of(n), is_near & (place_of(n) < COUNTS.yz));
+    return place.x * (PITCH / 4u) + place.y / 4u;
+}
+
+fn take_peaks(before: Quads) {
+    // All loads come before the first store, so that they are under way together.
+    var highest: Block;
+    for (var n = 0u; n < BLOCK; n++) {
+        highest[n] = peaks[quad_index(n, 0u)];
+    }
+    for (var n = 0u; n < BLOCK; n++) {
+        let levels = quad_levels(before[n]);
+        if is_owned(tile, place_of(n)) & any(levels > highest[n]) {
+            peaks[quad_index(n, 0u)] = max(highest[n], levels);
+        }
+    }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn fused_plain(id: Invocation) {
-    let tile = tiles[min(group_index(id), arrayLength(&tiles) - 1u)];
-    let corner = corner_of(tile, id.thread);
-    // All loads come before the first store, so that they are under way together.
+    tile = own_tile(id);
+    corner = corner_of(tile, id.thread);
     var before: Quads;
-    var highest: array<vec4f, ROWS>;
-    for (var row = 0u; row < ROWS; row++) {
-        before[row] = states[quad_index(corner, row)];
-        highest[row] = peaks[quad_index(corner, row)];
+    for (var n = 0u; n < BLOCK; n++) {
+        before[n] = states[quad_index(n, FUSED_STEPS)];
     }
-    let law = law_of(tile.w, 0u);
-    let reach = stage[0].x * law.conductivity * law.per_capacity;
+    law = law_of(tile.material, 0u);
+    // A table's potentials have the conductivity in them.
+    let reach = stage[0].x * law.per_capacity * select(1.0, law.conductivity, law.rows == 1u);
     for (var row = 0u; row < ROWS; row++) {
         along_rows[row] = reach * weights(1u, corner.x + row);
     }
-    for (var column = 0u; column < 4u; column++) {
+    for (var column = 0u; column < 4u * QUADS; column++) {
         let own = reach * weights(2u, corner.y + column);
-        leftwards[column] = own.x;
-        rightwards[column] = own.y;
+        leftwards[column / 4u][column % 4u] = own.x;
+        rightwards[column / 4u][column % 4u] = own.y;
     }
-    for (var row = 0u; row < ROWS; row++) {
-        let levels = quad_levels(before[row]);
-        if is_owned(tile, corner.x + row, corner.y) & any(levels > highest[row]) {
-            peaks[quad_index(corner, row)] = max(highest[row], levels);
-        }
-    }
-    let marched = march(id.thread, before, corner);
-    for (var row = 0u; row < ROWS; row++) {
-        if is_owned(tile, corner.x + row, corner.y) {
-            next[quad_index(corner, row)] = marched[row];
+    let marched = march(id.thread, before);
+    for (var n = 0u; n < BLOCK; n++) {
+        if is_owned(tile, place_of(n)) {
+            next[quad_index(n, 0u)] = marched[n];
         }
     }
 }

@@ -31,13 +31,10 @@ fn point_at(index: u32, law: Law) -> Point {
     if !NONLINEAR {
         return Point(state, added, x, 1.0, 0.0, law.conductivity, 0u, 0.0);
     }
-    // The leading bits of a float number the rows of a table that is as fine in every octave.
-    let within = clamp(x, law.table.x, law.table.y);
-    let key = bitcast<u32>(f32(within)) >> u32(law.table.w);
-    let node = Real(bitcast<f32>(key << u32(law.table.w)));
-    let row = u32(i32(key) + i32(law.table.z));
-    let own = tables[row];
-    return Point(state, added, own.x + own.y * (x - node), own.y, own.z + own.w * (x - node), own.w, row, within - node);
+    let row = row_of(x, law);
+    let own = tables[row.index];
+    let beyond = x - row.node;
+    return Point(state, added, own.x + own.y * beyond, own.y, own.z + own.w * beyond, own.w, row.index, row.offset);
 }
 
 fn conductivity(point: Point, law: Law) -> Real {

@@ -60,6 +60,11 @@ impl Gpu {
         self.device.features().contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
     }
 
+    pub fn max_workgroup_size(&self) -> usize {
+        let limits = self.device.limits();
+        limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) as usize
+    }
+
     pub fn max_workgroup_bytes(&self) -> usize {
         self.device.limits().max_compute_workgroup_storage_size as usize
     }

@@ -7,8 +7,10 @@ use super::passes::Pass;
 use crate::error::Result;
 use crate::gpu::{Device, StageTimes};
 
-/// The most Euler steps between two surveys. Their heat is summed in f32.
+/// The most single Euler steps between two surveys, since their heat is summed in f32.
 pub(super) const MAX_STEPS: usize = 1024;
+/// A batch of fused steps is so many times as long.
+pub(super) const FUSED_BATCH: usize = 4;
 pub(super) const EXTREMES: usize = 7;
 
 /// The largest of each over the cells.
@@ -47,6 +49,11 @@ pub(super) enum Subject {
 pub(super) trait Kernels {
     /// Steps of the accepted state.
     fn euler(&mut self, steps: &[Pass]);
+
+    /// Whether several Euler steps under the same loads share a dispatch.
+    fn fuses(&self) -> bool {
+        false
+    }
 
     /// Makes the trial state: the accepted one after these super-steps.
     fn try_steps(&mut self, steps: &[Vec<Pass>]);

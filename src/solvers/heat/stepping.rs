@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::drive::Moment;
-use super::kernels::{Extremes, Kernels, MAX_STEPS, Report, Subject};
+use super::kernels::{Extremes, FUSED_BATCH, Kernels, MAX_STEPS, Report, Subject};
 use super::model::{Body, Loads, Method, Model, Precision, Tolerance, Transient};
 use super::passes::{MAX_STAGES, Pass, SAFETY, reach, super_step};
 use crate::error::Result;
@@ -14,7 +14,7 @@ const COASTING: u32 = 6;
 /// By how much the stable limit may change in a batch of Euler steps.
 const LIMIT_DRIFT: f64 = 0.05;
 /// A batch is a multiple of this, so that its steps can be fused.
-const BLOCK: usize = 8;
+const BLOCK: usize = 16;
 
 /// All that decides the next round.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +50,7 @@ pub(super) struct Stepper<'a> {
     model: &'a Model,
     transient: &'a Transient,
     pub kernels: Box<dyn Kernels + 'a>,
-    /// The most Euler steps in a batch.
+    /// The most single Euler steps in a batch.
     batch: usize,
     pub pace: Pace,
     /// Of the accepted state, under `loads`.
@@ -153,7 +153,9 @@ impl<'a> Stepper<'a> {
         let is_settled =
             body.is_linear() && body.patches.iter().all(|patch| patch.coefficient.is_level(start.midpoint(stop)));
         let wanted = (watched / step).min(if is_settled { f64::MAX } else { self.pace.stride }).max(1.0) as usize;
-        let count = (left as usize).min(self.batch).min(if wanted > BLOCK { wanted / BLOCK * BLOCK } else { wanted });
+        let is_fused = self.kernels.fuses() && body.drives().all(|drive| drive.is_level(start.midpoint(stop)));
+        let batch = self.batch * if is_fused { FUSED_BATCH } else { 1 };
+        let count = (left as usize).min(batch).min(if wanted > BLOCK { wanted / BLOCK * BLOCK } else { wanted });
         let pass = |number: usize| Pass {
             weights: [step, 0.0, 0.0, 0.0],
             seconds: step,

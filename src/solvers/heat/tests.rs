@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::gpu::fusion::{Marcher, SMALL, STEPS, TUNED};
 use super::gpu::program::Program;
 use super::gpu::tables::{Layout, Tables};
-use super::gpu::tiles::{SHORT, TALL};
+use super::gpu::tiles::RECORDS;
 use super::law::Law;
 use super::network::operator_shader;
 use crate::numerics::cg::direct_shader;
@@ -18,15 +19,15 @@ fn shaders_translate() {
     let constants = Tables::new(&model, &Layout::new(&model), 4096.0).constants;
     for is_wide in [true, false] {
         let program = Program::new(constants.clone().real::<f32>(), is_wide);
-        let others = [
-            program.euler(),
-            program.commit(),
-            program.survey(true),
-            program.fused_plain(SHORT),
-            program.fused_mixed(),
-        ];
+        let others = [program.euler(), program.commit(), program.survey(true)];
         (1..=3).map(|stage| program.rkl2(stage)).chain(others).for_each(|shader| shader.assert_translates(true));
-        program.fused_plain(TALL).assert_translates(false);
+        let tuned = [Marcher::Linear(TUNED[usize::from(is_wide)]), Marcher::Tabled(TUNED[2])];
+        tuned.into_iter().for_each(|marcher| program.fused(marcher, STEPS[1]).0.assert_translates(false));
+        for marcher in [Marcher::Linear(SMALL), Marcher::Tabled(SMALL), Marcher::Mixed, Marcher::General] {
+            let (shader, _) = program.fused(marcher, STEPS[0]);
+            shader.assert_translates(true);
+            shader.assert_layouts(RECORDS);
+        }
     }
     direct_shader::<f32>(operator_shader(&[100, 10, 1]), false).assert_translates(true);
 }

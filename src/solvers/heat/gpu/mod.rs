@@ -1,5 +1,6 @@
 //! The kernels in WGSL. `T` is the type of fluxes and increments.
 
+pub(super) mod fusion;
 pub(super) mod program;
 pub(super) mod tables;
 pub(super) mod tiles;
@@ -12,19 +13,21 @@ use super::passes::Pass;
 use crate::error::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, Slots, StageTimes, Stream};
 use crate::numerics::vector;
+use fusion::Fusion;
 use program::Program;
 use tables::{Layout, Tables, WORKGROUP_SIZE};
-use tiles::{FUSED_STEPS, SHORT, TALL, Tiles};
 
 /// The dispatches of one submission, so that the GPU works while more are recorded.
 const SLOTS: usize = 64;
+/// With so many unknowns, a dispatch takes longer to run than to record. The first submission then has fewer.
+const LARGE: usize = 1 << 20;
 
 /// A kernel for each of the two states that it may start from, and its workgroups.
 type Pair = ([Kernel; 2], u32);
 
 enum Steppers {
     /// The fused kernels, if there are any, share the tiles between them.
-    Euler { single: Pair, fused: Vec<Pair> },
+    Euler { single: Pair, fused: Vec<Pair>, fused_steps: usize },
     /// The first, second, odd and even stages; and what begins and extends a trial.
     Rkl2 { stages: Box<[Pair; 4]>, commits: [Pair; 2] },
 }
@@ -40,6 +43,8 @@ pub(super) struct GpuKernels<'a, T> {
     /// Dispatches that wait to be submitted, and their uniforms.
     queued: Vec<(Kernel, u32)>,
     uniforms: Vec<Vec<T>>,
+    /// Dispatches submitted since the last survey.
+    under_way: usize,
     /// Their bytes. Either may be the accepted one.
     states: [Buffer<u32>; 2],
     accepted: usize,
@@ -102,29 +107,19 @@ impl<'a, T: Real> GpuKernels<'a, T> {
         let vector = || gpu.storage::<T>("a super-step's increments", if is_euler { 0 } else { layout.unknowns });
         let [odd, even, first_rates] = [vector()?, vector()?, vector()?];
         let steppers = if is_euler {
-            let mut fused = Vec::new();
-            let fits = |rows: usize| tiles::shared_values(rows) * size_of::<T>() <= gpu.max_workgroup_bytes();
-            // In f64 the fused kernels run far slower than single steps.
-            if tiles::can_fuse(body) && model.precision != Precision::Double {
-                // The wide state needs twice the registers.
-                let rows = if fits(TALL) && !is_wide { TALL } else { SHORT };
-                let Tiles { plain, mixed } = Tiles::new(body, rows == TALL);
-                for (own, shader, entry) in
-                    [(plain, program.fused_plain(rows), "fused_plain"), (mixed, program.fused_mixed(), "fused_mixed")]
-                {
-                    if !own.is_empty() {
-                        let list = gpu.table("the tiles", &own)?;
-                        fused.push(pair(&shader, entry, own.len(), 4, &|from, to| {
-                            vec![from, to.binding(), peaks.binding(), list.binding()]
-                        })?);
-                    }
-                }
-            }
+            let Fusion { steps, parts } = Fusion::new(model, gpu).unwrap_or(Fusion { steps: 1, parts: Vec::new() });
+            let fused = |(marcher, tiles): &(_, Vec<_>)| {
+                let ((shader, entry), list) = (program.fused(*marcher, steps), gpu.table("the tiles", tiles)?);
+                pair(&shader, entry, tiles.len(), 4, &|from, to| {
+                    vec![from, to.binding(), peaks.binding(), list.binding()]
+                })
+            };
             Steppers::Euler {
                 single: pair(&program.euler(), "euler", groups, 4, &|from, to| {
                     vec![from, to.binding(), peaks.binding()]
                 })?,
-                fused,
+                fused: parts.iter().map(fused).collect::<Result<_>>()?,
+                fused_steps: steps,
             }
         } else {
             let stage = |number: usize, last: &Buffer<T>, next: &Buffer<T>| {
@@ -156,6 +151,7 @@ impl<'a, T: Real> GpuKernels<'a, T> {
             slots,
             queued: Vec::new(),
             uniforms: Vec::new(),
+            under_way: 0,
             states,
             accepted: 0,
             peaks,
@@ -165,7 +161,9 @@ impl<'a, T: Real> GpuKernels<'a, T> {
     }
 
     fn queue(&mut self, (kernels, groups): &Pair, from: usize, pass: &Pass, number: usize) {
-        if self.queued.len() == SLOTS {
+        let first = if self.layout.unknowns >= LARGE { SLOTS / 16 } else { SLOTS };
+        if self.queued.len() == (3 * self.under_way).clamp(first, SLOTS) {
+            self.under_way += self.queued.len();
             self.record();
             self.stream.submit();
         }
@@ -191,18 +189,22 @@ impl<'a, T: Real> GpuKernels<'a, T> {
 
 impl<T: Real> Kernels for GpuKernels<'_, T> {
     fn euler(&mut self, steps: &[Pass]) {
-        let Steppers::Euler { single, fused } = &*self.steppers.clone() else { return };
-        for (block, own) in steps.chunks(FUSED_STEPS).enumerate() {
-            if !fused.is_empty() && own.len() == FUSED_STEPS && own.iter().all(|step| step.loads == own[0].loads) {
-                fused.iter().for_each(|kernel| self.queue(kernel, self.accepted, &own[0], 0));
+        let Steppers::Euler { single, fused, fused_steps } = &*self.steppers.clone() else { return };
+        for (first, own) in (0..).step_by(*fused_steps).zip(steps.chunks(*fused_steps)) {
+            if !fused.is_empty() && own.len() == *fused_steps && own.iter().all(|step| step.loads == own[0].loads) {
+                fused.iter().for_each(|kernel| self.queue(kernel, self.accepted, &own[0], first));
                 self.accepted ^= 1;
                 continue;
             }
-            for (number, step) in (block * FUSED_STEPS..).zip(own) {
+            for (number, step) in (first..).zip(own) {
                 self.queue(single, self.accepted, step, number);
                 self.accepted ^= 1;
             }
         }
+    }
+
+    fn fuses(&self) -> bool {
+        matches!(&*self.steppers, Steppers::Euler { fused, .. } if !fused.is_empty())
     }
 
     fn try_steps(&mut self, steps: &[Vec<Pass>]) {
@@ -227,6 +229,7 @@ impl<T: Real> Kernels for GpuKernels<'_, T> {
         );
         self.queue(&kernel, from, &Pass { weights: [0.0; 4], seconds: 0.0, loads: Arc::new(loads.clone()) }, 0);
         self.record();
+        self.under_way = 0;
         let (report, layout) = (T::widen(&self.stream.read(&self.report)?), &self.layout);
         self.stream.clear(&self.report);
         Ok(Report {

@@ -1,6 +1,7 @@
 //! The shaders of a transient, specialised for a scene.
 
-use super::tiles::{FUSED_STEPS, SHORT};
+use super::fusion::{GENERAL_WINDOW, Marcher, SMALL, Window};
+use super::tables::WORKGROUP_SIZE;
 use crate::gpu::{Shader, wgsl};
 
 /// What every shader starts from: the constants, `Real`, and the state.
@@ -19,8 +20,12 @@ impl Program {
         }
     }
 
+    fn sized(&self, threads: usize) -> Shader {
+        self.common.clone().constant("WORKGROUP_SIZE", threads)
+    }
+
     fn with_balance(&self) -> Shader {
-        self.common.clone().include(wgsl!(
+        self.sized(WORKGROUP_SIZE).include(wgsl!(
             "heat/points.wgsl",
             "heat/surface.wgsl",
             "heat/sources.wgsl",
@@ -29,7 +34,7 @@ impl Program {
     }
 
     pub fn euler(&self) -> Shader {
-        self.with_balance().include(wgsl!("heat/euler.wgsl"))
+        self.with_balance().include(wgsl!("heat/watch.wgsl", "heat/euler.wgsl"))
     }
 
     /// Stages 1 and 2 lack earlier increments; 3 stands for all later ones.
@@ -38,23 +43,39 @@ impl Program {
     }
 
     pub fn commit(&self) -> Shader {
-        self.common.clone().include(wgsl!("heat/commit.wgsl"))
+        self.sized(WORKGROUP_SIZE).include(wgsl!("heat/commit.wgsl"))
     }
 
     pub fn survey(&self, compares: bool) -> Shader {
         self.with_balance().constant("COMPARES", compares).include(wgsl!("heat/survey.wgsl"))
     }
 
-    pub fn fused_plain(&self, rows: usize) -> Shader {
-        let state = if self.is_wide { wgsl!("heat/fused_wide.wgsl") } else { wgsl!("heat/fused_float.wgsl") };
-        marching(self.common.clone(), rows).include(wgsl!("heat/fused_plain.wgsl")).include(state)
-    }
-
-    pub fn fused_mixed(&self) -> Shader {
-        marching(self.with_balance(), SHORT).include(wgsl!("heat/fused_mixed.wgsl"))
+    /// With its entry point.
+    pub fn fused(&self, marcher: Marcher, steps: usize) -> (Shader, &'static str) {
+        let plain = |window: Window, files: &[_]| {
+            let quad = if self.is_wide { wgsl!("heat/quad_wide.wgsl") } else { wgsl!("heat/quad_float.wgsl") };
+            let shader = marching(self.sized(window.workgroup_size()), window).include(quad);
+            (shader.include(wgsl!("heat/fused_plain.wgsl")).include(files.iter().copied()), "fused_plain")
+        };
+        let (shader, entry) = match marcher {
+            Marcher::Linear(window) if self.is_wide => {
+                plain(window, &wgsl!("heat/march_changes.wgsl", "heat/potential_linear.wgsl"))
+            }
+            Marcher::Linear(window) => plain(window, &wgsl!("heat/march_levels.wgsl")),
+            Marcher::Tabled(window) => plain(window, &wgsl!("heat/march_changes.wgsl", "heat/potential_tabled.wgsl")),
+            Marcher::Mixed => {
+                (marching(self.with_balance(), SMALL).include(wgsl!("heat/fused_mixed.wgsl")), "fused_mixed")
+            }
+            Marcher::General => {
+                let shader = self.with_balance().constant("WINDOW", GENERAL_WINDOW);
+                (shader.include(wgsl!("heat/watch.wgsl", "heat/fused_general.wgsl")), "fused_general")
+            }
+        };
+        (shader.constant("FUSED_STEPS", steps).include(wgsl!("heat/tile.wgsl")), entry)
     }
 }
 
-fn marching(shader: Shader, rows: usize) -> Shader {
-    shader.constant("ROWS", rows).constant("FUSED_STEPS", FUSED_STEPS).include(wgsl!("heat/march.wgsl"))
+fn marching(shader: Shader, Window { threads, rows, quads }: Window) -> Shader {
+    let shader = shader.constant("THREADS_ACROSS", threads[1]).constant("ROWS", rows).constant("QUADS", quads);
+    shader.include(wgsl!("heat/march.wgsl"))
 }

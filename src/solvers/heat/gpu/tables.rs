@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::gpu::{Real, Shader};
 use crate::solvers::heat::boundary::NEWTON_STEPS;
 use crate::solvers::heat::grid::Grid;
-use crate::solvers::heat::kernels::{EXTREMES, MAX_STEPS};
+use crate::solvers::heat::kernels::{EXTREMES, FUSED_BATCH, MAX_STEPS};
 use crate::solvers::heat::model::{Body, Model};
 use crate::solvers::heat::passes::Pass;
 
@@ -48,18 +48,10 @@ impl Layout {
         // Each has cells, and no thread so many that lavapipe cuts its loops.
         let survey_groups = (unknowns / (4 * WORKGROUP_SIZE)).clamp(1, 2048);
         let departures = survey_groups * EXTREMES;
-        let face_sums = departures + MAX_STEPS + model.watched().len();
+        let watched_levels = departures + FUSED_BATCH * MAX_STEPS;
+        let face_sums = watched_levels + model.watched().len();
         let stage_rows = patch_rows(body) + 2 * (body.patches.len() + 1);
-        Self {
-            width,
-            pitch,
-            unknowns,
-            survey_groups,
-            departures,
-            watched_levels: departures + MAX_STEPS,
-            face_sums,
-            stage_rows,
-        }
+        Self { width, pitch, unknowns, survey_groups, departures, watched_levels, face_sums, stage_rows }
     }
 
     fn padded_index(&self, unknown: usize) -> usize {
@@ -162,7 +154,6 @@ impl Tables {
         }
         own.constants = own
             .constants
-            .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
             .constant("FIRST_AXIS", first_axis)
             .constant("PITCH", layout.pitch)
             .constant("FIELDS", body.fields())

@@ -1,77 +1,91 @@
-//! How a linear problem on two axes is divided among the fused kernels.
-
-use std::ops::Range;
+//! How a problem on two axes is divided into tiles for the fused kernels.
 
 use rayon::prelude::*;
 
+use crate::gpu::record;
 use crate::solvers::heat::model::Body;
 
-pub(crate) const FUSED_STEPS: usize = 8;
-/// A workgroup is a square of threads with this side. Each has four columns.
-const SIDE: usize = 16;
-/// The rows of a thread: in the mixed kernel, and in the plain one where workgroup memory allows.
-pub(crate) const SHORT: usize = 4;
-pub(crate) const TALL: usize = 7;
-/// The side of the square that a short workgroup owns. A tall one owns two.
-const TILE: usize = SIDE * SHORT - 2 * FUSED_STEPS;
+/// Tiles are made of squares of so many cells a side.
+const SQUARE: usize = 8;
 
-/// Each is its first row and column, its rows, and its material.
-#[derive(Default)]
-pub(super) struct Tiles {
-    pub plain: Vec<[u32; 4]>,
-    pub mixed: Vec<[u32; 4]>,
+record! {
+    struct Tile {
+        first: [u32; 2],
+        counts: [u32; 2],
+        material: u32,
+        padding: u32,
+    }
 }
 
-pub(super) fn can_fuse(body: &Body) -> bool {
-    body.grid.lines.len() == 2 && body.fields() == 1 && body.is_linear()
+/// For each square, the material of all around it; `None` where there are several, a source or a patch.
+pub(super) struct Squares {
+    cells: [usize; 2],
+    counts: [usize; 2],
+    materials: Vec<Option<u8>>,
 }
 
-/// The workgroup memory of a fused kernel, in values.
-pub(super) fn shared_values(rows: usize) -> usize {
-    SIDE * SIDE * (8 + 2 * rows)
-}
-
-/// The material of a window, if it has only one, no source, and no patch.
-fn plain_material(body: &Body, window: &[Range<usize>; 2]) -> Option<u8> {
-    let grid = &body.grid;
-    let cells =
-        || window[0].clone().flat_map(|row| window[1].clone().map(move |column| row * grid.strides[0] + column));
-    let material = body.painted[cells().next()?];
-    let has_patch = |side| {
-        let on_side = |cell: &usize| grid.neighbour(*cell, side).is_none();
-        cells().filter(on_side).any(|cell| body.face_patches[grid.face_index(cell, side)] > 0)
-    };
-    let touches = |side: &crate::solvers::heat::grid::Side| {
-        if side.upper { window[side.axis].end == grid.lines[side.axis].count() } else { window[side.axis].start == 0 }
-    };
-    let is_heated = body.sources.iter().any(|source| cells().any(|cell| source.shape(grid, cell, material) != 0.0));
-    (cells().all(|cell| body.painted[cell] == material) && !is_heated && !grid.sides().filter(touches).any(has_patch))
-        .then_some(material)
-}
-
-impl Tiles {
-    pub fn new(body: &Body, is_tall: bool) -> Self {
-        let [rows, columns] = [0, 1].map(|axis| body.grid.lines[axis].count());
-        let window =
-            |first: usize, count: usize| first.saturating_sub(FUSED_STEPS)..count.min(first + TILE + FUSED_STEPS);
-        let corners = Vec::from_iter(
-            (0..columns).step_by(TILE).flat_map(|column| (0..rows).step_by(TILE).map(move |row| [row, column])),
-        );
-        let materials: Vec<_> = corners
-            .par_iter()
-            .map(|&[row, column]| plain_material(body, &[window(row, rows), window(column, columns)]))
-            .collect();
-        let mut tiles = Self::default();
-        for ([row, column], material) in corners.into_iter().zip(materials) {
-            let tile = [row, column, TILE, material.unwrap_or(0).into()].map(|word| word as u32);
-            match tiles.plain.last_mut() {
-                _ if material.is_none() => tiles.mixed.push(tile),
-                Some(last) if is_tall && [last[0] + tile[2], last[1], last[2], last[3]] == tile => last[2] *= 2,
-                _ => tiles.plain.push(tile),
-            }
+impl Squares {
+    pub fn new(body: &Body) -> Self {
+        let (grid, cells) = (&body.grid, [0, 1].map(|axis| body.grid.lines[axis].count()));
+        let counts = cells.map(|count| count.div_ceil(SQUARE));
+        let material = |square: usize| {
+            let span = |axis: usize, place: usize| place * SQUARE..cells[axis].min((place + 1) * SQUARE);
+            let columns = span(1, square % counts[1]);
+            let mut own = span(0, square / counts[1])
+                .flat_map(|row| columns.clone().map(move |column| row * cells[1] + column))
+                .peekable();
+            let material = body.painted[*own.peek()?];
+            let is_heated = |cell| body.sources.iter().any(|source| source.shape(grid, cell, material) != 0.0);
+            own.all(|cell| body.painted[cell] == material && !is_heated(cell)).then_some(material)
+        };
+        let mut materials: Vec<_> = (0..counts[0] * counts[1]).into_par_iter().map(material).collect();
+        for ((cell, _), _) in grid.faces().zip(&body.face_patches).filter(|(_, patch)| **patch > 0) {
+            materials[cell / cells[1] / SQUARE * counts[1] + cell % cells[1] / SQUARE] = None;
         }
-        // Neighbours in memory run together.
-        tiles.plain.sort_unstable();
+        Self { cells, counts, materials }
+    }
+
+    /// As they are with all that lies within `steps` cells of each.
+    pub fn widened(&self, steps: usize) -> Self {
+        let ([rows, columns], reach) = (self.counts, steps.div_ceil(SQUARE));
+        let near = |place: usize, count: usize| place.saturating_sub(reach)..count.min(place + reach + 1);
+        let material = |(square, own): (usize, &Option<u8>)| {
+            own.filter(|_| {
+                near(square / columns, rows).all(|row| {
+                    near(square % columns, columns).all(|column| self.materials[row * columns + column] == *own)
+                })
+            })
+        };
+        Self { materials: self.materials.par_iter().enumerate().map(material).collect(), ..*self }
+    }
+
+    pub fn mixed_share(&self) -> f64 {
+        self.materials.iter().filter(|material| material.is_none()).count() as f64 / self.materials.len() as f64
+    }
+
+    /// Tiles of at most `largest` cells, each of like squares, that cover those which are `wanted`.
+    pub fn cover(&self, largest: [usize; 2], wanted: impl Fn(Option<u8>) -> bool) -> Vec<Tile> {
+        let ([rows, columns], [tallest, widest]) = (self.counts, largest.map(|cells| cells / SQUARE));
+        let (mut is_open, mut tiles) = (Vec::from_iter(self.materials.iter().map(|&own| wanted(own))), Vec::new());
+        for first in 0..rows * columns {
+            let (row, column, material) = (first / columns, first % columns, self.materials[first]);
+            let fits = |square: usize| is_open[square] && self.materials[square] == material;
+            let width = (first..first + widest.min(columns - column)).take_while(|&square| fits(square)).count();
+            if width == 0 {
+                continue;
+            }
+            let line = |down: usize| first + down * columns..first + down * columns + width;
+            let height = (0..tallest.min(rows - row)).take_while(|&down| line(down).all(fits)).count();
+            (0..height).for_each(|down| is_open[line(down)].fill(false));
+            let extent =
+                |axis: usize, place: usize, count: usize| (count * SQUARE).min(self.cells[axis] - place * SQUARE);
+            tiles.push(Tile {
+                first: [row, column].map(|place| (place * SQUARE) as u32),
+                counts: [extent(0, row, height), extent(1, column, width)].map(|cells| cells as u32),
+                material: material.unwrap_or(0).into(),
+                padding: 0,
+            });
+        }
         tiles
     }
 }

@@ -1,0 +1,105 @@
+//! Which fused kernels take a problem, and how many steps they fuse.
+
+use super::tiles::{Squares, Tile};
+use crate::gpu::Gpu;
+use crate::solvers::heat::model::{Model, Precision};
+
+/// The fewest steps that are fused, and the most.
+pub(crate) const STEPS: [usize; 2] = [8, 16];
+/// With fewer cells, large windows leave a GPU's cores idle.
+const FILLING: usize = 1 << 21;
+/// With fewer cells, a nonlinear problem gains nothing from fusion.
+const NONLINEAR_FROM: usize = 1 << 20;
+/// Of the grid in mixed tiles: beyond these, the fewest steps are fused; and in a nonlinear problem, none.
+const MIXED_SHARES: [f64; 2] = [0.1, 0.25];
+/// The side of the general kernel's window.
+pub(crate) const GENERAL_WINDOW: usize = 40;
+
+/// How a workgroup holds a window in its registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    /// Down and across.
+    pub threads: [usize; 2],
+    /// Of each thread. A quad is four columns.
+    pub rows: usize,
+    pub quads: usize,
+}
+
+/// It fits any device.
+pub(crate) const SMALL: Window = Window { threads: [16, 16], rows: 4, quads: 1 };
+/// The fastest on an H100: for floats, for the wide state, and with a table.
+pub(crate) const TUNED: [Window; 3] = [
+    Window { threads: [16, 16], rows: 8, quads: 2 },
+    Window { threads: [16, 32], rows: 6, quads: 1 },
+    Window { threads: [16, 32], rows: 4, quads: 1 },
+];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Marcher {
+    /// One material of constant properties.
+    Linear(Window),
+    /// One material with a table.
+    Tabled(Window),
+    /// Anything else: in a linear problem, and in another.
+    Mixed,
+    General,
+}
+
+pub(super) struct Fusion {
+    pub steps: usize,
+    pub parts: Vec<(Marcher, Vec<Tile>)>,
+}
+
+impl Window {
+    pub fn workgroup_size(&self) -> usize {
+        self.threads[0] * self.threads[1]
+    }
+
+    fn cells(&self) -> [usize; 2] {
+        [self.threads[0] * self.rows, self.threads[1] * 4 * self.quads]
+    }
+
+    fn fits(&self, gpu: &Gpu) -> bool {
+        self.workgroup_size() <= gpu.max_workgroup_size()
+            && self.workgroup_size() * 8 * (4 * self.quads + self.rows) <= gpu.max_workgroup_bytes()
+    }
+}
+
+impl Fusion {
+    /// `None` where single steps are faster, as they are in f64.
+    pub fn new(model: &Model, gpu: &Gpu) -> Option<Self> {
+        let body = &model.body;
+        if body.grid.lines.len() != 2 || body.fields() > 1 || model.precision == Precision::Double {
+            return None;
+        }
+        // Tests are to reach every kernel on a software device, whose grids are small.
+        let has = |cells: usize| body.grid.cells >= if gpu.is_software() { cells / 64 } else { cells };
+        let [linear, tabled] = [TUNED[usize::from(model.precision == Precision::Wide)], TUNED[2]]
+            .map(|tuned| Some(tuned).filter(|tuned| has(FILLING) && tuned.fits(gpu)));
+        let near = Squares::new(body);
+        let (mut steps, mut squares) = (STEPS[0], near.widened(STEPS[0]));
+        if !body.is_linear() && (!has(NONLINEAR_FROM) || squares.mixed_share() > MIXED_SHARES[1]) {
+            return None;
+        }
+        // More steps waste more of a small window. That pays only where dispatches set the pace.
+        if body.is_linear() && (linear.is_some() || !has(FILLING / 4)) && squares.mixed_share() < MIXED_SHARES[0] {
+            (steps, squares) = (STEPS[1], near.widened(STEPS[1]));
+        }
+        let [linear, tabled] = [linear, tabled].map(|window| window.unwrap_or(SMALL));
+        let is_constant = |material: u8| body.materials[usize::from(material)].laws[0].is_constant();
+        let part = |marcher: Marcher, cells: [usize; 2], kind: Option<bool>| {
+            (marcher, squares.cover(cells.map(|count| count - 2 * steps), |own| own.map(is_constant) == kind))
+        };
+        let mut parts = vec![
+            part(Marcher::Linear(linear), linear.cells(), Some(true)),
+            part(Marcher::Tabled(tabled), tabled.cells(), Some(false)),
+            if body.is_linear() {
+                part(Marcher::Mixed, SMALL.cells(), None)
+            } else {
+                part(Marcher::General, [GENERAL_WINDOW; 2], None)
+            },
+        ];
+        parts.retain(|(_, tiles)| !tiles.is_empty());
+        Some(Self { steps, parts })
+    }
+}
