@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use super::heading::Column;
 use super::number::parse as number;
+use super::table::Table;
 use super::text;
 use crate::error::{Error, Result};
 
@@ -15,6 +17,27 @@ pub(crate) struct Row<const N: usize> {
 /// A file of `N` numbers a row. Titles and headers may precede them; `#` starts a comment.
 pub(crate) fn read<const N: usize>(path: &Path) -> Result<Vec<Row<N>>> {
     parse(&text::read(path)?).map_err(|cause| Error::input(format!("{}{cause}", path.display())))
+}
+
+/// The columns of these `names` in a file that has a header, and may have others.
+pub(crate) fn read_named<const N: usize>(path: &Path, names: [&str; N]) -> Result<Vec<Row<N>>> {
+    let (text, keys) = (text::read(path)?, names.map(|name| Column::parse(name).key()));
+    let parse = || {
+        let table = Table::named(&text, &keys.each_ref().map(String::as_str))?;
+        // Among those that differ only in case, as T and t do, the one that is spelt alike.
+        let column = |(name, key): (&&str, &String)| {
+            let alike = table.columns.iter().position(|column| column.name == Column::parse(name).name);
+            alike.map_or_else(|| table.require(&[key]), Ok)
+        };
+        let rows = table.read(&names.iter().zip(&keys).map(column).collect::<Result<Vec<_>, String>>()?)?;
+        rows.check_real(&names)?;
+        let row = |(index, &line): (usize, &u32)| Row {
+            line: line as usize,
+            values: std::array::from_fn(|column| rows.columns[column][index]),
+        };
+        Ok(rows.lines.iter().enumerate().map(row).collect())
+    };
+    parse().map_err(|cause: String| Error::input(format!("{}{cause}", path.display())))
 }
 
 /// The error is what follows the file's name in a message.

@@ -11,7 +11,7 @@ use crate::formats::number::tidy;
 pub(crate) struct Table(pub Vec<[f64; 2]>);
 
 impl Table {
-    /// Reads `[[x, y], ...]`, or `{"path": ..., "units": [x, y]}`.
+    /// Reads `[[x, y], ...]`, or `{"path": ..., "units": [x, y]}`, which may name its `columns`.
     pub fn read(field: &Field, dimensions: [Dimension; 2]) -> Result<Self> {
         let is_misplaced = |rows: &[[f64; 2]], row: usize| {
             rows[row][0] < rows[row - 1][0] || row > 1 && rows[row][0] == rows[row - 2][0]
@@ -30,7 +30,7 @@ impl Table {
                 None => Ok(Self(rows)),
             };
         }
-        field.keys(&["path", "units"])?;
+        field.keys(&["path", "units", "columns"])?;
         let (path, units) = (field.require("path")?, field.require("units")?);
         let scale = |(unit, dimension): (&Field, _)| {
             units::Choice::read(unit.text()?, dimension).map_err(|cause| unit.error(cause))
@@ -42,7 +42,14 @@ impl Table {
             .ok_or_else(|| units.error("expected the units of two columns"))?;
         let scales = named.iter().zip(dimensions).map(scale).collect::<Result<Vec<_>>>()?;
         let file = path.file()?;
-        let lines = columns::read::<2>(&file).map_err(|cause| path.error(cause))?;
+        let lines = match field.get("columns") {
+            Some(names) => match &names.items()?[..] {
+                [x, y] => columns::read_named(&file, [x.text()?, y.text()?]),
+                _ => return Err(names.error("expected the names of two columns")),
+            },
+            None => columns::read(&file),
+        };
+        let lines = lines.map_err(|cause| path.error(cause))?;
         let rows: Vec<[f64; 2]> =
             lines.iter().map(|line| [0, 1].map(|i| tidy(scales[i].stored_value(line.values[i])))).collect();
         match (1..rows.len()).find(|&row| is_misplaced(&rows, row)) {
