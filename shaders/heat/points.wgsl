@@ -61,12 +61,52 @@ fn potential_rise(own: Point, other: Point) -> Real {
     return select(other.potential - own.potential, own.slope * level_rise(own, other), own.row == other.row);
 }
 
-// The potential at a temperature, and its slope with the level.
-fn potential_at(temperature: Real, law: Law) -> vec2<Real> {
+// A wall conducts so well that the last digit of a temperature would show in its flux. So temperatures and
+// potentials are subtracted in two parts. `max` keeps compilers from regrouping them.
+fn two_part_difference(a: vec2<Real>, b: vec2<Real>) -> Real {
+    return max(a.x - b.x, -3e38) + max(a.y - b.y, -3e38);
+}
+
+// At the start of a row.
+fn row_temperature(row: u32, law: Law) -> vec2<Real> {
+    return vec2(tables[row].x, tables[row + law.rows].z);
+}
+
+fn row_potential(row: u32, law: Law) -> vec2<Real> {
+    return vec2(tables[row].z, tables[row + law.rows].w);
+}
+
+fn level_over(own: Point, base: vec2<Real>) -> Real {
+    return difference(own.state, plus(plus(State(), base.x), base.y)) + own.increment;
+}
+
+fn beyond_node(own: Point, law: Law) -> Real {
+    return level_over(own, vec2(row_of(level(own.state) + own.increment, law).node, 0.0));
+}
+
+fn is_tabled(law: Law) -> bool {
+    return NONLINEAR && law.rows > 1u;
+}
+
+// From the point to a temperature.
+fn temperature_rise_to(temperature: vec2<Real>, own: Point, law: Law) -> Real {
+    if !is_tabled(law) {
+        return -level_over(own, temperature);
+    }
+    return two_part_difference(temperature, row_temperature(own.row, law)) - own.warming * beyond_node(own, law);
+}
+
+// The same of the potential, and its slope with the level there.
+fn potential_rise_to(temperature: vec2<Real>, own: Point, law: Law) -> vec2<Real> {
+    if !is_tabled(law) {
+        return law.conductivity * vec2(-level_over(own, temperature), 1.0);
+    }
     var row = law.first_row;
     for (var rest = law.rows; rest > 1u; rest -= rest / 2u) {
-        row += select(0u, rest / 2u, tables[row + rest / 2u].x <= temperature);
+        row += select(0u, rest / 2u, tables[row + rest / 2u].x <= temperature.x);
     }
-    let own = tables[row];
-    return vec2(own.z + own.w * (temperature - own.x) / own.y, own.w);
+    let there = tables[row];
+    let within = there.w * two_part_difference(temperature, row_temperature(row, law)) / there.y;
+    let between = two_part_difference(row_potential(row, law), row_potential(own.row, law));
+    return vec2(between + within - own.slope * beyond_node(own, law), there.w);
 }

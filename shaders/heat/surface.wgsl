@@ -27,17 +27,11 @@ fn surface(own: Point, law: Law, number: u32, depth: Real, heating: Real) -> Sur
     let surroundings = second.x;
     // Times Stefan's constant.
     let emissivity = second.y;
-    var excess = ambient - own.temperature;
-    if !NONLINEAR {
-        excess = difference(plus(plus(State(), first.x), first.y), own.state) - own.increment;
-    }
     if second.z != 0.0 {
-        if NONLINEAR {
-            let wall = potential_at(ambient, law);
-            return Surface((wall.x - own.potential) / depth - heating, ambient, max(wall.y, own.slope) / depth);
-        }
-        return Surface(law.conductivity * excess / depth - heating, ambient, law.conductivity / depth);
+        let wall = potential_rise_to(first.xy, own, law);
+        return Surface(wall.x / depth - heating, ambient, max(wall.y, own.slope) / depth);
     }
+    let excess = temperature_rise_to(first.xy, own, law);
     let inner = conductivity(own, law) / depth;
     var outer = coefficient;
     // Of the surface over the centre.

@@ -30,7 +30,7 @@ fn survey(id: Invocation) {
         let sum = balance(index, false, 0.0);
         var error: Real = 0.0;
         if COMPARES {
-            error = abs(difference(sum.own.state, before[index]) - check[index]);
+            error = abs(difference(sum.own.state, before[index]) - check[index]) * max(sum.own.warming, 1.0);
         }
         let is_lattice = index < CELLS;
         // In the order of the host's `Extremes`.

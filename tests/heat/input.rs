@@ -93,3 +93,71 @@ fn celsius_is_an_offset_for_temperatures_only() {
         );
     }
 }
+
+/// A bar of 4 cells whose conductivity is known from 300 to 400 K, with `more` keys.
+fn bar(more: Value) -> Value {
+    let mut scene = json!({
+        "grid": {"x": axis(0.0, 1.0, 4)}, "initial": {"temperature": 300}, "time": {"end": 10},
+        "materials": {"solid": {"conductivity": {"table": [[300, 1], [400, 1]]}, "heat_capacity": 1}},
+    });
+    scene.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    scene
+}
+
+#[test]
+fn walls_and_surfaces_are_held_to_the_range_of_their_material() {
+    let wall = |temperature: Value| load(bar(json!({"boundaries": [{"side": "x_min", "temperature": temperature}]})));
+    let bell = json!({"center": 5, "sigma": 1, "peak": 390});
+    for (temperature, message) in [
+        (json!(77), "it is 77 K, but the properties of solid hold from 300 to 400 K"),
+        (json!({"table": [[0, 300], [20, 700]]}), "it is 500 K"),
+        (json!({"pulses": {"start": 3, "duration": 1e-3, "period": 1, "on": 450, "off": 300}}), "it is 450 K"),
+        (json!({"gaussian": bell}), "\"off\""),
+    ] {
+        let error = wall(temperature).err().unwrap().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+    // These leave the range only after the end, or by rounding.
+    assert!(wall(json!({"table": [[0, 300], [10, 400], [10, 900]]})).is_ok());
+    assert!(load(bar(json!({"initial": {"temperature": {"formula": "300 - 1e-12 * x"}}}))).is_ok());
+    let bell = wall(json!({"gaussian": {"center": 10, "sigma": 1, "peak": 390, "off": 300}})).unwrap();
+    assert_near(one(&finish(&bell, &cpu()), "max_temperature"), 390.0, 1e-9, "the bell's peak");
+    // The last centre is at 392 K, and the surface at 405 K.
+    let ends = json!([{"side": "x_min", "temperature": 300}, {"side": "x_max", "heat_flux": 105}]);
+    assert!(has_warning(&run(bar(json!({"boundaries": ends})), &cpu()), "surface_beyond_range"));
+}
+
+#[test]
+fn what_has_no_effect_or_an_unlikely_one_is_pointed_out() {
+    let plain = solid(1.0, 1.0)["solid"].take();
+    let mut scene = bar(json!({
+        "materials": {"solid": plain, "glue": plain, "foil": plain},
+        "regions": [{"material": "foil", "x": [0, 0.5]}, {"material": "solid"}, {"material": "glue", "x": [0.5, 1]}],
+        "contacts": [{"between": ["solid", "foil"], "resistance": 1}],
+        "sources": [{"gaussian": {"x": {"sigma": 0.1}}, "x": [0.5, 1], "power": 1}],
+    }));
+    let codes = |scene: &Value| {
+        Vec::from_iter(run(scene.clone(), &cpu()).warnings().iter().map(|warning| warning.code().to_string()))
+    };
+    assert_eq!(codes(&scene), ["hidden_region", "idle_contact", "gaussian_outside"]);
+    scene["regions"].as_array_mut().unwrap().swap(0, 1);
+    scene["contacts"][0]["between"] = json!(["glue", "foil"]);
+    scene["regions"][1]["x"] = json!([0.25, 0.5]);
+    scene["sources"][0]["gaussian"]["x"]["center"] = json!(0.5);
+    assert!(codes(&scene).is_empty());
+}
+
+#[test]
+fn a_table_takes_two_named_columns_of_a_wider_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "Copper\nk [W/m/K];note;t;T [degC]\n2,5;cold;1;0\n2,5;;2;200\n").unwrap();
+    let scene = |columns: Value| {
+        let table = json!({"path": file.path(), "units": ["degC", "W/m/K"], "columns": columns});
+        load(bar(json!({
+            "materials": {"solid": {"conductivity": {"table": table}, "heat_capacity": 1}},
+            "boundaries": [{"side": "x_min", "temperature": 300}, {"side": "x_max", "temperature": 400}],
+        })))
+    };
+    assert_within(one(&finish(&scene(json!(["T", "k"])).unwrap(), &cpu()), "power.x_max"), 250.0, 1e-5, "power");
+    assert!(scene(json!(["T", "rho"])).err().unwrap().to_string().contains("found no column rho among \"k\""));
+}

@@ -2,6 +2,7 @@
 
 #[path = "../common/devices.rs"]
 mod devices;
+mod extremes;
 mod input;
 mod methods;
 mod steady;

@@ -127,3 +127,19 @@ fn hot_electrons_hand_their_heat_to_the_lattice() {
     (scene["time"], scene["initial"]) = (json!({"end": 4}), json!({"temperature": 300}));
     assert_near(largest_error(&run(scene, gpu()), &expected), 0.0, 1e-4, "marched");
 }
+
+#[test]
+fn what_falls_on_a_wall_leaves_through_it() {
+    let scene = json!({
+        "grid": {"x": axis(0.0, 1.0, 8), "y": axis(0.0, 1.0, 8)}, "materials": solid(1.0, 1.0), "time": "steady",
+        "sources": [{"side": "y_max", "power": 10}], "probes": {"corner": [0, 1]},
+        "boundaries": [
+            {"name": "clamp", "side": ["y_max", "x_min"], "x": [0, 0.25], "y": [0.875, 1], "temperature": 300},
+        ],
+    });
+    assert_within(one(&run(scene.clone(), gpu()), "power.clamp"), -10.0, 1e-6, "power");
+    // At a corner with a heated face, a probe reads the wall.
+    let mut scene = scene;
+    scene["boundaries"][0]["side"] = json!("x_min");
+    assert_near(one(&run(scene, gpu()), "temperature.corner"), 300.0, 1e-9, "corner");
+}

@@ -166,7 +166,7 @@ impl Canvas {
         let bar = Frame { left: self.frame.x(1.0) + 14.0, width: 14.0, ..self.frame };
         self.raster(bar, |_, share| Some(colour(share)));
         self.outline(bar);
-        for (share, label) in scale.ticks(bar.height / 40.0) {
+        for (share, label) in scale.ticks((bar.height / 40.0).max(6.0)) {
             self.text([bar.x(1.0) + 4.0, bar.y(share) + 4.0], "", &label);
         }
         self.upright_text(bar.x(1.0) + 76.0, &scale.label);

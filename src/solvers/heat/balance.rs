@@ -40,7 +40,7 @@ impl<L: Fn(usize) -> f64> State<'_, L> {
     }
 
     /// Per volume, or per area on a `side`. A source heats the lattice where there are no electrons.
-    fn heating(&self, unknown: usize, side: Option<Side>) -> f64 {
+    pub fn heating(&self, unknown: usize, side: Option<Side>) -> f64 {
         let (body, (cell, field)) = (self.body, self.body.split(unknown));
         let sources = body.sources.iter().zip(&self.loads.strengths).filter(|(source, _)| {
             source.side == side && usize::from(source.heats_electrons && body.material(cell).coupling > 0.0) == field

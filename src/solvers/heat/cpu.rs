@@ -6,14 +6,13 @@ use super::balance::State;
 use super::kernels::{EXTREMES, Extremes, Kernels, Report, Subject, larger};
 use super::model::{Body, Loads, Model, Transient};
 use super::passes::Pass;
+use super::rates::{CELLS_PER_TASK, Rates};
 use crate::error::Result;
 use crate::numerics::vector::update;
 
-/// Fewer cells than this are not worth a thread.
-const CELLS_PER_TASK: usize = 2048;
-
 pub(super) struct CpuKernels<'a> {
     body: &'a Body,
+    rates: Rates,
     largest: f64,
     watched: Vec<usize>,
     levels: Vec<f64>,
@@ -24,31 +23,37 @@ pub(super) struct CpuKernels<'a> {
     departure: Option<usize>,
 }
 
+fn book(faces: &mut [f64], state: &State<impl Fn(usize) -> f64>, seconds: f64) {
+    faces.iter_mut().zip(state.face_fluxes()).for_each(|(sum, flux)| *sum += seconds * flux);
+}
+
 /// What `passes` add to `levels`. Their heat is added to `faces`.
-fn increments(body: &Body, levels: &[f64], passes: &[Pass], faces: &mut [f64]) -> Vec<f64> {
+fn increments(body: &Body, rates: &mut Rates, levels: &[f64], passes: &[Pass], faces: &mut [f64]) -> Vec<f64> {
     let [mut last, mut earlier, mut first_rates] = [(); 3].map(|()| vec![0.0; levels.len()]);
     for (number, Pass { weights, seconds, loads }) in passes.iter().enumerate() {
         let state = State { body, loads, level: |unknown: usize| levels[unknown] + last[unknown] };
-        let cells = earlier.par_iter_mut().zip(&mut first_rates).enumerate().with_min_len(CELLS_PER_TASK);
-        cells.for_each(|(unknown, (earlier, first_rate))| {
-            let rate = state.balance(unknown).rate;
-            *first_rate = if number == 0 { rate } else { *first_rate };
+        let rates = rates.of(&state);
+        if number == 0 {
+            first_rates.copy_from_slice(rates);
+        }
+        earlier.par_iter_mut().enumerate().with_min_len(CELLS_PER_TASK).for_each(|(i, earlier)| {
             *earlier =
-                weights[0] * rate + weights[1] * last[unknown] + weights[2] * *earlier + weights[3] * *first_rate;
+                weights[0] * rates[i] + weights[1] * last[i] + weights[2] * *earlier + weights[3] * first_rates[i];
         });
-        faces.iter_mut().zip(state.face_fluxes()).for_each(|(sum, flux)| *sum += seconds * flux);
+        book(faces, &state, *seconds);
         std::mem::swap(&mut last, &mut earlier);
     }
     last
 }
 
-/// But for their validity. `error` is that of each unknown.
+/// But for their validity. `error` is that of each level.
 pub(super) fn extremes(body: &Body, levels: &[f64], loads: &Loads, error: impl Fn(usize) -> f64 + Sync) -> Extremes {
     let state = State { body, loads, level: |unknown: usize| levels[unknown] };
     let row = |unknown: usize| {
         let sum = state.balance(unknown);
         let lattice = if unknown < body.grid.cells { sum.hottest } else { f64::MIN };
-        [sum.stiffness, error(unknown), sum.rate.abs(), -sum.coldest, sum.hottest, lattice, 0.0]
+        let error = error(unknown) * state.point(unknown).warming.max(1.0);
+        [sum.stiffness, error, sum.rate.abs(), -sum.coldest, sum.hottest, lattice, 0.0]
     };
     let rows = (0..levels.len()).into_par_iter().with_min_len(CELLS_PER_TASK).map(row);
     Extremes::largest_of([rows.reduce(|| [f64::MIN; EXTREMES], larger)].into_iter())
@@ -59,6 +64,7 @@ impl<'a> CpuKernels<'a> {
         let ([levels, peaks, trial, check], faces) = (Default::default(), vec![0.0; model.body.face_patches.len()]);
         Self {
             body: &model.body,
+            rates: Rates::new(&model.body),
             largest: transient.largest,
             watched: model.watched(),
             levels,
@@ -77,10 +83,12 @@ impl<'a> CpuKernels<'a> {
 
 impl Kernels for CpuKernels<'_> {
     fn euler(&mut self, steps: &[Pass]) {
-        for (number, step) in steps.chunks(1).enumerate() {
-            let changes = increments(self.body, &self.levels, step, &mut self.faces);
+        for (number, Pass { seconds, loads, .. }) in steps.iter().enumerate() {
+            let state = State { body: self.body, loads, level: |unknown: usize| self.levels[unknown] };
+            let rates = self.rates.of(&state);
+            book(&mut self.faces, &state, *seconds);
             update(&mut self.peaks, &self.levels, f64::max);
-            update(&mut self.levels, &changes, |level, change| level + change);
+            update(&mut self.levels, rates, |level, rate| level + seconds * rate);
             self.departure =
                 self.departure.or_else(|| (self.body.has_tables() && self.is_invalid(&self.levels)).then_some(number));
         }
@@ -90,13 +98,13 @@ impl Kernels for CpuKernels<'_> {
         update(&mut self.peaks, &self.levels, f64::max);
         self.trial = self.levels.clone();
         for step in steps {
-            let changes = increments(self.body, &self.trial, step, &mut self.faces);
+            let changes = increments(self.body, &mut self.rates, &self.trial, step, &mut self.faces);
             update(&mut self.trial, &changes, |level, change| level + change);
         }
     }
 
     fn check(&mut self, step: &[Pass]) {
-        self.check = increments(self.body, &self.levels, step, &mut []);
+        self.check = increments(self.body, &mut self.rates, &self.levels, step, &mut []);
     }
 
     fn survey(&mut self, subject: Subject, loads: &Loads) -> Result<Report> {

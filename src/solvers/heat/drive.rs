@@ -5,14 +5,14 @@ use crate::scene::{Formula, Table};
 /// A formula is searched at so many times for what a step must not jump over.
 const SAMPLES: usize = 1 << 16;
 /// Of its range: it is this close to straight between its landmarks.
-const STRAIGHT: f64 = 0.05;
+const STRAIGHT: f64 = 2e-3;
 
 #[derive(Clone)]
 pub(super) enum Drive {
     Constant(f64),
     Table(Table),
     Pulses { start: f64, duration: f64, period: f64, count: f64, on: f64, off: f64 },
-    Gaussian { center: f64, sigma: f64, peak: f64 },
+    Gaussian { center: f64, sigma: f64, peak: f64, off: f64 },
     Formula { formula: Formula, landmarks: Vec<f64>, largest: f64 },
 }
 
@@ -69,7 +69,9 @@ impl Drive {
                 let pulse = ((within - start) / period).floor();
                 if (0.0..*count).contains(&pulse) && within - start - pulse * period < *duration { *on } else { *off }
             }
-            Self::Gaussian { center, sigma, peak } => peak * (-0.5 * ((time - center) / sigma).powi(2)).exp(),
+            Self::Gaussian { center, sigma, peak, off } => {
+                off + (peak - off) * (-0.5 * ((time - center) / sigma).powi(2)).exp()
+            }
             Self::Formula { formula, .. } => formula.at(&[time]),
         }
     }
@@ -99,14 +101,24 @@ impl Drive {
         !matches!(self, Self::Gaussian { .. } | Self::Formula { .. }) && now == later
     }
 
+    /// The lowest and the highest value at the breaks from `start` to `end`. A train repeats, so its first ones will do.
+    pub fn bounds(&self, [start, end]: [f64; 2]) -> [f64; 2] {
+        let next = |&time: &f64| (time < end).then(|| self.next_break(time).map_or(end, |next| next.min(end)));
+        let most = if matches!(self, Self::Pulses { .. }) { 4 } else { usize::MAX };
+        let stretches =
+            std::iter::successors(Some(start), next).take(most).map(|from| [from, next(&from).unwrap_or(from)]);
+        let values = stretches
+            .filter(|[from, to]| from < to || start == end)
+            .flat_map(|ends| ends.map(|time| self.at(Moment { time, within: ends[0].midpoint(ends[1]) })));
+        values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
+    }
+
     /// In size.
     pub fn largest(&self) -> f64 {
         match self {
-            Self::Constant(value) | Self::Gaussian { peak: value, .. } | Self::Formula { largest: value, .. } => {
-                value.abs()
-            }
+            Self::Constant(value) | Self::Formula { largest: value, .. } => value.abs(),
             Self::Table(Table(rows)) => rows.iter().map(|row| row[1].abs()).fold(0.0, f64::max),
-            Self::Pulses { on, off, .. } => on.abs().max(off.abs()),
+            Self::Pulses { on, off, .. } | Self::Gaussian { peak: on, off, .. } => on.abs().max(off.abs()),
         }
     }
 }

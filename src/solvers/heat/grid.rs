@@ -56,6 +56,12 @@ impl Line {
         self.girth(self.edges[position + usize::from(upper)]) / self.measure(position)
     }
 
+    /// For the lower and the upper face, the exposure over the distance to the next centre; 0 at the boundary.
+    pub fn weights(&self, position: usize) -> [f64; 2] {
+        let weight = |upper, next| self.exposure(position, upper) / (self.depth(position) + self.depth(next));
+        [false, true].map(|upper| self.next(position, upper).map_or(0.0, |next| weight(upper, next)))
+    }
+
     pub fn next(&self, position: usize, upper: bool) -> Option<usize> {
         if upper { Some(position + 1).filter(|&next| next < self.count()) } else { position.checked_sub(1) }
     }

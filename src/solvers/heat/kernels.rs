@@ -17,7 +17,7 @@ pub(super) const EXTREMES: usize = 7;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Extremes {
     pub stiffness: f64,
-    /// Between a trial and its check, in level.
+    /// Between a trial and its check: in kelvin, or in level where that is more, as it is during melting.
     pub error: f64,
     pub rate: f64,
     pub coldest: f64,

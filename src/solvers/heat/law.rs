@@ -10,8 +10,10 @@ use crate::numerics::spline::interval;
 const ROWS: f64 = 4096.0;
 /// Temperatures at which the properties are integrated.
 const SAMPLES: usize = 1 << 16;
-/// Of the range: a step's own error can take a cell so far beyond it.
-const LEEWAY: f64 = 1e-4;
+/// A step's own error can take a cell beyond the range: by the lesser of these shares of it, and of the temperature.
+const LEEWAY: [f64; 2] = [1e-4, 1e-2];
+/// A diffusivity that changes by this factor within two rows has jumped.
+const ABRUPT: f64 = 1.25;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Point {
@@ -57,13 +59,18 @@ impl Law {
         (0..=SAMPLES).map(move |i| (low + shifted * (growth * i as f64 / SAMPLES as f64).exp_m1()).min(high))
     }
 
-    /// `None` if the enthalpy spans more decades than the wide state has.
+    /// The properties may bend or jump at the `knots`. `None` if the enthalpy spans more decades than the wide state has.
     pub fn tabulated(
         conductivity: impl Fn(f64) -> f64,
         capacity: impl Fn(f64) -> f64,
         range: [f64; 2],
+        knots: impl Iterator<Item = f64>,
     ) -> Option<Self> {
-        let temperatures = Vec::from_iter(Self::samples(range));
+        let mut temperatures =
+            Vec::from_iter(Self::samples(range).chain(knots.filter(|knot| (range[0]..range[1]).contains(knot))));
+        temperatures.sort_by(f64::total_cmp);
+        temperatures.dedup_by(|next, kept| *next - *kept <= 1e-13 * *kept);
+        let last = temperatures.len() - 1;
         let integral = |of: &dyn Fn(f64) -> f64| {
             let parts = temperatures.windows(2).map(|pair| (pair[1] - pair[0]) * of(pair[0].midpoint(pair[1])));
             Vec::from_iter(
@@ -71,13 +78,12 @@ impl Law {
             )
         };
         let (enthalpies, potentials) = (integral(&capacity), integral(&conductivity));
-        let mean = enthalpies[SAMPLES] / (range[1] - range[0]);
+        let mean = enthalpies[last] / (range[1] - range[0]);
         // So that rows are about evenly spaced in ln T, as for C ∝ T³.
         let first = (capacity(range[0]) * range[0].max(1e-3 * range[1]) / (4.0 * mean)).log2().floor().exp2();
         let levels = Vec::from_iter(enthalpies.iter().map(|enthalpy| first + enthalpy / mean));
-        let octaves = Some((levels[SAMPLES] / first).log2()).filter(|&octaves| octaves < 44.0)?;
-        let (shift, ends) =
-            (23 - (ROWS / octaves).log2().clamp(1.0, 12.0) as u32, [first as f32, levels[SAMPLES] as f32]);
+        let octaves = Some((levels[last] / first).log2()).filter(|&octaves| octaves < 44.0)?;
+        let (shift, ends) = (23 - (ROWS / octaves).log2().clamp(1.0, 12.0) as u32, [first as f32, levels[last] as f32]);
         let node = |key: u32| {
             let level = f64::from(f32::from_bits(key << shift));
             let i = interval(&levels, level);
@@ -88,7 +94,9 @@ impl Law {
             let mirrored = conductivity((temperature - 2.0 * beyond).max(range[0]));
             [level, temperature, potential, 2.0 * conductivity(temperature - beyond) - mirrored]
         };
-        let nodes = Vec::from_iter((ends[0].to_bits() >> shift..=(ends[1].to_bits() >> shift) + 1).map(node));
+        // At least two rows: one is the mark of constant properties.
+        let [first_key, last_key] = ends.map(|end| end.to_bits() >> shift);
+        let nodes = Vec::from_iter((first_key..=last_key.max(first_key + 1) + 1).map(node));
         let row = |pair: &[[f64; 4]]| {
             let [_, warming, slope, conductivity_slope] =
                 std::array::from_fn(|i| (pair[1][i] - pair[0][i]) / (pair[1][0] - pair[0][0]));
@@ -116,6 +124,7 @@ impl Law {
         f32::from_bits((self.first_key() + row as u32) << self.shift).into()
     }
 
+    #[inline]
     pub fn at(&self, level: f64) -> Point {
         if self.is_constant() {
             return Point { temperature: level, potential: self.rows[0].slope * level, ..self.rows[0] };
@@ -139,13 +148,27 @@ impl Law {
         self.node(row) + (temperature - self.rows[row].temperature) / self.rows[row].warming
     }
 
+    /// The range with its leeway.
+    fn allowed(&self) -> [f64; 2] {
+        let [low, high] = self.range;
+        let leeway = |end: f64| (LEEWAY[0] * (high - low)).min(if end > 0.0 { LEEWAY[1] * end } else { f64::MAX });
+        [low - leeway(low), high + leeway(high)]
+    }
+
+    pub fn holds_at(&self, temperature: f64) -> bool {
+        let [low, high] = self.allowed();
+        (low..=high).contains(&temperature)
+    }
+
     /// The levels that it holds for, within those that the state can hold.
     pub fn valid(&self, largest: f64) -> [f64; 2] {
-        let ([low, high], leeway) = (self.range, LEEWAY * (self.range[1] - self.range[0]));
-        if self.is_constant() {
-            [-largest, largest]
-        } else {
-            [self.level_of(low - leeway), self.level_of(high + leeway)]
-        }
+        if self.is_constant() { [-largest, largest] } else { self.allowed().map(|end| self.level_of(end)) }
+    }
+
+    /// The level of the largest diffusivity, if that jumps anywhere.
+    pub fn stiffest_if_abrupt(&self) -> Option<f64> {
+        let jumps = |rows: &[Point]| (rows[0].slope / rows[2].slope).ln().abs() > ABRUPT.ln();
+        let stiffest = (0..self.rows.len()).max_by(|&a, &b| self.rows[a].slope.total_cmp(&self.rows[b].slope))?;
+        self.rows.windows(3).any(jumps).then(|| self.node(stiffest).midpoint(self.node(stiffest + 1)))
     }
 }

@@ -12,6 +12,7 @@ mod model;
 mod network;
 mod passes;
 mod probes;
+mod rates;
 mod results;
 mod scene;
 mod source;
@@ -51,7 +52,7 @@ impl Problem for Model {
             .map_or((250 * unknowns, 600 * unknowns), |own| (gpu::memory(self, own) as u64, 80 * unknowns));
         Plan {
             notes: results::notes(self),
-            warnings: Vec::new(),
+            warnings: self.warnings.clone(),
             results: results::planned(self),
             gpu_bytes,
             host_bytes,

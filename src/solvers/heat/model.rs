@@ -4,10 +4,12 @@ use rayon::prelude::*;
 
 use super::boundary::{Condition, Patch};
 use super::drive::{Drive, Moment};
-use super::grid::Grid;
+use super::grid::{Grid, Side};
 use super::law::Law;
 use super::probes::Probe;
 use super::source::Source;
+use crate::formats::number::significant;
+use crate::output::Warning;
 
 pub(super) struct Material {
     pub name: String,
@@ -74,6 +76,8 @@ pub(super) struct Transient {
     pub initial: Vec<f64>,
     /// A power of two that no level may exceed in size.
     pub largest: f64,
+    /// Where a property jumps, the limit of Euler's method at its worst; otherwise infinite.
+    pub worst_limit: f64,
 }
 
 pub(super) struct Model {
@@ -82,6 +86,15 @@ pub(super) struct Model {
     pub precision: Precision,
     /// `None` for a steady state.
     pub transient: Option<Transient>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Material {
+    /// For messages.
+    pub fn range_of(&self, field: usize) -> String {
+        let [low, high] = self.laws[field].range.map(|end| significant(end, 6));
+        format!("the properties of {} hold from {low} to {high} K", self.name)
+    }
 }
 
 impl Body {
@@ -109,6 +122,23 @@ impl Body {
     /// Whether it stands for electrons in a material that has none.
     pub fn is_idle(&self, unknown: usize) -> bool {
         unknown >= self.grid.cells && self.material(unknown).coupling == 0.0
+    }
+
+    /// For messages.
+    pub fn range_of(&self, unknown: usize) -> String {
+        self.material(unknown).range_of(self.split(unknown).1)
+    }
+
+    /// The patch of fixed temperature, if any, on a face of the boundary.
+    pub fn wall(&self, cell: usize, side: Side) -> Option<&Patch> {
+        let patch = usize::from(self.face_patches[self.grid.face_index(cell, side)]).checked_sub(1)?;
+        Some(&self.patches[patch]).filter(|patch| patch.is_fixed)
+    }
+
+    /// Whether all its neighbours exist, and are of its material.
+    pub fn is_plain(&self, cell: usize) -> bool {
+        let is_alike = |next: usize| self.painted[next] == self.painted[cell];
+        self.grid.sides().all(|side| self.grid.neighbour(cell, side).is_some_and(is_alike))
     }
 
     pub fn has_tables(&self) -> bool {

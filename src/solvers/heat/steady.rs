@@ -27,6 +27,8 @@ const TOLERANCE: f64 = 1e-8;
 const REDUCTION: [f64; 2] = [1e-4, 1e-2];
 /// The matrix is made anew when a conductance has changed by this factor.
 const STALE: f64 = 1.2;
+/// With tables or radiation, no correction changes a temperature by a larger factor: k(T) may be quite another there.
+const LARGEST_CHANGE: f64 = 1.5;
 const MAX_CORRECTIONS: usize = 300;
 const MAX_ITERATIONS: usize = 400;
 
@@ -141,8 +143,8 @@ impl<'a> SteadySimulation<'a> {
         });
         let extremes = self.levels.par_iter_mut().zip(&correction).enumerate().map(|(unknown, (level, change))| {
             let (law, before) = (body.law(unknown), body.law(unknown).at(*level).temperature);
-            // Radiation and tables mean nothing near absolute zero, so that is approached by halves.
-            let after = if body.is_linear() { before + change } else { (before + share * change).max(before / 2.0) };
+            let tamed = (before + share * change).max(before / LARGEST_CHANGE).min(before * LARGEST_CHANGE);
+            let after = if body.is_linear() { before + change } else { tamed };
             *level = law.level_of(after);
             if body.is_idle(unknown) { [f64::MAX, f64::MIN] } else { [after; 2] }
         });
@@ -234,7 +236,10 @@ impl Simulation for SteadySimulation<'_> {
             });
         }
         results.warnings.extend(
-            self.warnings.iter().cloned().chain(results::below_zero(log.outputs[0].coldest, log.outputs[0].hottest[0])),
+            self.warnings
+                .iter()
+                .cloned()
+                .chain(results::below_zero(log.outputs[0].lowest(), log.outputs[0].hottest[0])),
         );
         results.times = self.times.clone();
         self.solver.iter().for_each(|solver| results.times.merge(&solver.cg.kernel_times()));

@@ -104,8 +104,7 @@ impl<'a> Stepper<'a> {
                 significant(longest, 4)
             )));
         }
-        let watched = (transient.end() - transient.start)
-            / if self.model.probes.is_empty() { 1.0 } else { transient.history as f64 };
+        let watched = (transient.end() - transient.start) / transient.history as f64;
         match transient.method {
             Method::Euler => self.euler(stop, watched, &loads),
             Method::Rkl2 => self.super_steps(stop, watched, &loads),
@@ -149,7 +148,8 @@ impl<'a> Stepper<'a> {
     /// The probes are read every `watched` seconds.
     fn euler(&mut self, stop: f64, watched: f64, loads: &impl Fn(f64) -> Arc<Loads>) -> Result<Outcome> {
         let (body, start, limit) = (&self.model.body, self.pace.time, self.extremes.limit());
-        let (left, step) = self.divide(stop, self.transient.step.unwrap_or((SAFETY * limit).min(watched)));
+        let chosen = (SAFETY * limit.min(self.transient.worst_limit)).min(watched);
+        let (left, step) = self.divide(stop, self.transient.step.unwrap_or(chosen));
         let is_settled =
             body.is_linear() && body.patches.iter().all(|patch| patch.coefficient.is_level(start.midpoint(stop)));
         let wanted = (watched / step).min(if is_settled { f64::MAX } else { self.pace.stride }).max(1.0) as usize;
@@ -174,7 +174,7 @@ impl<'a> Stepper<'a> {
         Ok(self.finish(end, report, loads(end), passes.iter(), count))
     }
 
-    /// In level. Where temperatures are rounded to f32, no step can do better than that.
+    /// In kelvin. Where temperatures are rounded to f32, no step can do better than that.
     fn tolerance(&self, trial: &Extremes) -> f64 {
         let (coldest, hottest) = (self.pace.coldest.min(trial.coldest), self.pace.hottest.max(trial.hottest));
         let is_rounded = !self.model.body.is_linear() || self.model.precision == Precision::Single;

@@ -34,7 +34,7 @@ fn shaders_translate() {
 
 #[test]
 fn a_table_follows_a_debye_solid_over_eight_decades_of_enthalpy() {
-    let law = Law::tabulated(|t| 0.01 * t * t, |t| 20.0 * t.powi(3), [3.0, 300.0]).unwrap();
+    let law = Law::tabulated(|t| 0.01 * t * t, |t| 20.0 * t.powi(3), [3.0, 300.0], [].into_iter()).unwrap();
     for t in (0..=1000).map(|i| 3.0 * 100f64.powf(f64::from(i) / 1000.0)) {
         let point = law.at(f64::from(law.ends[0]) + 5.0 * (t.powi(4) - 81.0) / law.capacity);
         let errors = [

@@ -6,11 +6,11 @@ use crate::gpu::{Real, Shader};
 use crate::solvers::heat::boundary::NEWTON_STEPS;
 use crate::solvers::heat::grid::Grid;
 use crate::solvers::heat::kernels::{EXTREMES, FUSED_BATCH, MAX_STEPS};
-use crate::solvers::heat::model::{Body, Model};
+use crate::solvers::heat::model::{Body, Model, Precision};
 use crate::solvers::heat::passes::Pass;
 
 pub(super) const WORKGROUP_SIZE: usize = 256;
-/// In a cell's byte: all its neighbours exist, and are of its material.
+/// In a cell's byte, for [`Body::is_plain`].
 const PLAIN: u8 = 128;
 /// In a source's record, in place of a side.
 const VOLUME: usize = 6;
@@ -98,11 +98,9 @@ fn axis_rows(grid: &Grid) -> Vec<[f64; 4]> {
     let mut rows = vec![[0.0; 4]; 2 * (3 - grid.lines.len())];
     for line in &grid.lines {
         for position in 0..line.count() {
-            let (depth, [lower, upper]) =
-                (line.depth(position), [false, true].map(|upper| line.exposure(position, upper)));
-            let nearness =
-                |upper: bool| line.next(position, upper).map_or(0.0, |next| 1.0 / (depth + line.depth(next)));
-            rows.extend([[lower * nearness(false), upper * nearness(true), depth, 0.0], [lower, upper, 0.0, 0.0]]);
+            let [lower, upper] = [false, true].map(|upper| line.exposure(position, upper));
+            let [below, above] = line.weights(position);
+            rows.extend([[below, above, line.depth(position), 0.0], [lower, upper, 0.0, 0.0]]);
         }
     }
     rows
@@ -114,7 +112,7 @@ impl Tables {
         let (body, grid) = (&model.body, &model.body.grid);
         let mut own = Self { rows: axis_rows(grid), words: Vec::new(), constants: Shader::default() };
         let (law_rows, first_axis) = (own.rows.len(), 3 - grid.lines.len());
-        own.add_laws(body, largest);
+        own.add_laws(body, model.precision, largest);
         let contacts = own.add_scalars(&body.contacts);
         for source in &body.sources {
             let side = source.side.map_or(VOLUME, |side| 2 * (first_axis + side.axis) + usize::from(side.upper));
@@ -136,11 +134,7 @@ impl Tables {
                 .for_each(|(profile, word)| record[word] = own.add_scalars(profile));
             own.words.extend(record.map(|word| word as u32));
         }
-        let is_plain = |cell: usize| {
-            grid.sides()
-                .all(|side| grid.neighbour(cell, side).is_some_and(|next| body.painted[next] == body.painted[cell]))
-        };
-        let mut bytes = layout.pad(grid.cells, |cell| body.painted[cell] + PLAIN * u8::from(is_plain(cell)));
+        let mut bytes = layout.pad(grid.cells, |cell| body.painted[cell] + PLAIN * u8::from(body.is_plain(cell)));
         bytes.extend(&body.face_patches);
         own.words.extend(bytemuck::pod_collect_to_vec::<u8, u32>(&bytes));
         let (watched_words, watched) = (own.words.len(), model.watched());
@@ -186,7 +180,7 @@ impl Tables {
         first
     }
 
-    fn add_laws(&mut self, body: &Body, largest: f64) {
+    fn add_laws(&mut self, body: &Body, precision: Precision, largest: f64) {
         let laws =
             || body.materials.iter().flat_map(|material| material.laws.iter().map(|law| (law, material.coupling)));
         let mut first = self.rows.len() + 3 * laws().count();
@@ -199,9 +193,15 @@ impl Tables {
             ]);
             first += 2 * law.rows.len();
         }
+        // What f32 leaves of a row's temperature and potential.
+        let rest = |value: f64| if precision == Precision::Double { 0.0 } else { value - f64::from(value as f32) };
         for (law, _) in laws() {
             self.rows.extend(law.rows.iter().map(|row| [row.temperature, row.warming, row.potential, row.slope]));
-            self.rows.extend(law.rows.iter().map(|row| [row.conductivity, row.conductivity_slope, 0.0, 0.0]));
+            self.rows.extend(
+                law.rows
+                    .iter()
+                    .map(|row| [row.conductivity, row.conductivity_slope, rest(row.temperature), rest(row.potential)]),
+            );
         }
     }
 }

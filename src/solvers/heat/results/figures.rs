@@ -1,11 +1,12 @@
 //! The layers, and the probes against time.
 
-use glam::DVec2;
+use std::cmp::Reverse;
 
 use super::{FIELDS, Log};
+use crate::numerics::spline::interval;
 use crate::output::{Content, Curve, Figure, Label, Section};
 use crate::scene::units::{LENGTH, TEMPERATURE, TIME};
-use crate::solvers::heat::model::Model;
+use crate::solvers::heat::model::{Body, Model};
 
 const PIXELS: usize = 400;
 
@@ -28,31 +29,31 @@ pub(super) fn histories(model: &Model, log: &Log) -> Vec<Figure> {
     FIELDS.iter().enumerate().take(if log.history.len() > 1 { model.body.fields() } else { 0 }).map(figure).collect()
 }
 
-/// A cut through the middle along each two axes, with the probes as dots. One axis is drawn as a strip.
+/// The first cell of the plane along two axes that has the most materials, and among those is nearest the middle.
+fn richest_plane(body: &Body, along: [usize; 2]) -> usize {
+    let grid = &body.grid;
+    let Some(normal) = (0..grid.lines.len()).find(|axis| !along.contains(axis)) else { return 0 };
+    let mut materials = vec![0u64; grid.lines[normal].count()];
+    (0..grid.cells).for_each(|cell| materials[grid.position(cell, normal)] |= 1 << body.painted[cell]);
+    let merit = |&plane: &usize| (materials[plane].count_ones(), Reverse(plane.abs_diff(materials.len() / 2)));
+    (0..materials.len()).max_by_key(merit).unwrap_or(0) * grid.strides[normal]
+}
+
+/// A cut along each two axes, with the probes as dots. One axis is drawn as a strip.
 pub(in crate::solvers::heat) fn set_up(model: &Model) -> Vec<Figure> {
     let (body, lines) = (&model.body, &model.body.grid.lines);
     let ends = |axis: usize| [lines[axis].edges[0], lines[axis].edges[lines[axis].count()]];
     let view = |&[across, up]: &[usize; 2]| {
-        let ([left, right], is_strip) = (ends(across), across == up);
+        let ([left, right], is_strip, first) = (ends(across), across == up, richest_plane(body, [across, up]));
         let [bottom, top] = if is_strip { [0.0, (right - left) / 5.0] } else { ends(up) };
+        let offset = |axis: usize, pixel: usize| {
+            let [low, high] = ends(axis);
+            interval(&lines[axis].edges, low + (pixel as f64 + 0.5) / PIXELS as f64 * (high - low))
+                * body.grid.strides[axis]
+        };
         let material = |pixel: usize| {
-            let share = (DVec2::new((pixel / PIXELS) as f64, (pixel % PIXELS) as f64) + 0.5) / PIXELS as f64;
-            let position = |axis: usize| {
-                let (share, [low, high]) = (
-                    if axis == across {
-                        share.x
-                    } else if axis == up {
-                        share.y
-                    } else {
-                        0.5
-                    },
-                    ends(axis),
-                );
-                crate::numerics::spline::interval(&lines[axis].edges, low + share * (high - low))
-            };
-            Some(usize::from(
-                body.painted[(0..lines.len()).map(|axis| position(axis) * body.grid.strides[axis]).sum::<usize>()],
-            ))
+            let cell = first + offset(across, pixel / PIXELS) + if is_strip { 0 } else { offset(up, pixel % PIXELS) };
+            Some(usize::from(body.painted[cell]))
         };
         let section = Section {
             low: [left, bottom],

@@ -17,8 +17,8 @@ const CHUNK: usize = 1 << 14;
 pub(crate) struct Output {
     /// Each probe of the lattice, and then of the electrons.
     pub probes: Vec<f64>,
-    /// Surfaces included.
-    pub coldest: f64,
+    /// Of each material's lattice, surfaces included.
+    pub coldest: Vec<f64>,
     /// Of each field, and then of each material's lattice.
     pub hottest: Vec<f64>,
     pub powers: Vec<f64>,
@@ -54,12 +54,23 @@ impl Output {
         let flows = blank(body.patches.len() + body.sources.len());
         let (probes, hottest) =
             (blank(body.fields() * model.probes.len()), blank(body.fields() + body.materials.len()));
-        Self { probes, coldest: f64::NAN, hottest, powers: flows.clone(), heats: flows, stored: [f64::NAN; 2] }
+        Self {
+            probes,
+            coldest: blank(body.materials.len()),
+            hottest,
+            powers: flows.clone(),
+            heats: flows,
+            stored: [f64::NAN; 2],
+        }
+    }
+
+    pub fn lowest(&self) -> f64 {
+        self.coldest.iter().copied().fold(f64::NAN, f64::min)
     }
 
     fn values(&mut self) -> impl Iterator<Item = &mut f64> {
-        let lists = [&mut self.probes, &mut self.hottest, &mut self.powers, &mut self.heats].into_iter().flatten();
-        lists.chain([&mut self.coldest]).chain(&mut self.stored)
+        let lists = [&mut self.probes, &mut self.hottest, &mut self.powers, &mut self.heats, &mut self.coldest];
+        lists.into_iter().flatten().chain(&mut self.stored)
     }
 }
 
@@ -123,8 +134,9 @@ impl Log {
             let (cell, field) = body.split(unknown);
             output.hottest[field] = output.hottest[field].max(temperature);
             if field == 0 {
-                let own = &mut output.hottest[body.fields() + usize::from(body.painted[cell])];
-                (*own, output.coldest) = (own.max(temperature), output.coldest.min(temperature));
+                let material = usize::from(body.painted[cell]);
+                let (low, high) = (&mut output.coldest[material], &mut output.hottest[body.fields() + material]);
+                (*low, *high) = (low.min(temperature), high.max(temperature));
             }
         }
         let gain = |(unknown, first): (usize, &f64)| {

@@ -5,7 +5,7 @@ mod log;
 
 use rayon::prelude::*;
 
-use super::model::{Body, Model, Precision};
+use super::model::{Body, Material, Model, Precision};
 use crate::formats::number::significant;
 use crate::output::{Axis, Check, Coordinates, Export, Quantity, Warning};
 use crate::scene::units::{LENGTH, NONE, TEMPERATURE, TIME};
@@ -83,7 +83,7 @@ fn by_output(model: &Model, log: &Log) -> Vec<Quantity> {
             &|own| own.hottest[index],
         );
     }
-    add("min_temperature".into(), "The lowest temperature anywhere".into(), TEMPERATURE.unit, &|own| own.coldest);
+    add("min_temperature".into(), "The lowest temperature anywhere".into(), TEMPERATURE.unit, &Output::lowest);
     let ((per, basis), is_transient) = (body.grid.basis(), model.transient.is_some());
     let ways = body
         .patches
@@ -198,7 +198,19 @@ fn balance(model: &Model, log: &Log) -> Option<Check> {
 
 pub(super) fn of(model: &Model, log: &Log, shown: &Shown) -> Results {
     let (quantities, figures) = (quantities(model, log, shown), figures::histories(model, log));
-    Results { quantities, figures, checks: Vec::from_iter(balance(model, log)), ..Results::default() }
+    let (checks, warnings) = (Vec::from_iter(balance(model, log)), surfaces_beyond(&model.body, log));
+    Results { quantities, figures, checks, warnings, ..Results::default() }
+}
+
+/// A surface can lie beyond a range that its cell is within.
+fn surfaces_beyond(body: &Body, log: &Log) -> Vec<Warning> {
+    let warning = |(index, material): (usize, &Material)| {
+        let mut reached = log.outputs.iter().flat_map(|own| [own.coldest[index], own.hottest[body.fields() + index]]);
+        let beyond = reached.find(|&temperature| temperature.is_finite() && !material.laws[0].holds_at(temperature))?;
+        let message = format!("a surface reached {} K, but {}", significant(beyond, 6), material.range_of(0));
+        Some(Warning::new("surface_beyond_range", message))
+    };
+    body.materials.iter().enumerate().filter_map(warning).collect()
 }
 
 pub(super) fn effort(model: &Model, values: [f64; 3]) -> Vec<Quantity> {

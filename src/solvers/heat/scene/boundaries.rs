@@ -3,11 +3,13 @@
 use super::varying::{Span, drive};
 use super::{axis_names, block, name, side};
 use crate::error::Result;
+use crate::formats::number::significant;
 use crate::scene::Field;
 use crate::scene::units::{Dimension, HEAT_FLUX, HEAT_TRANSFER, TEMPERATURE};
 use crate::solvers::heat::boundary::Patch;
 use crate::solvers::heat::drive::Drive;
 use crate::solvers::heat::grid::{Grid, Side};
+use crate::solvers::heat::model::Body;
 
 const MAX_PATCHES: usize = 64;
 const CONDITIONS: [&str; 4] = ["temperature", "heat_flux", "convection", "radiation"];
@@ -83,4 +85,19 @@ fn patch(item: &Field, name: String, span: Span) -> Result<Patch> {
         }
     }
     Ok(patch)
+}
+
+/// A wall conducts by the properties at its own temperature.
+pub(super) fn check_walls(root: &Field, body: &Body, span: Span) -> Result<()> {
+    for (item, patch) in root.list("boundaries", MAX_PATCHES)?.iter().zip(&body.patches) {
+        let Some(field) = item.get("temperature") else { continue };
+        let bounds = patch.ambient.bounds(span.unwrap_or_default());
+        let is_own = |&(cell, side): &(usize, Side)| body.wall(cell, side).is_some_and(|own| own.name == patch.name);
+        for (cell, _) in body.grid.faces().filter(is_own) {
+            if let Some(&beyond) = bounds.iter().find(|&&bound| !body.law(cell).holds_at(bound)) {
+                return Err(field.error(format!("it is {} K, but {}", significant(beyond, 6), body.range_of(cell))));
+            }
+        }
+    }
+    Ok(())
 }

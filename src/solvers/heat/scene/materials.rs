@@ -62,6 +62,11 @@ impl Property {
         }
     }
 
+    fn knots(&self) -> impl Iterator<Item = f64> {
+        let rows = if let Self::Table(Table(rows)) = self { &rows[..] } else { &[] };
+        rows.iter().map(|row| row[0])
+    }
+
     fn at(&self, temperature: f64) -> f64 {
         match self {
             Self::Constant(value) => *value,
@@ -89,12 +94,13 @@ fn law(field: &Field, is_transient: bool) -> Result<Law> {
     };
     factors.retain(|_| is_transient);
     let capacity = |temperature: f64| factors.iter().map(|factor| factor.at(temperature)).product();
+    let knots = factors.iter().chain([&conductivity]).flat_map(Property::knots);
     match factors.iter().map(Property::range).fold(conductivity.range(), |a, b| [a[0].max(b[0]), a[1].min(b[1])]) {
         [_, f64::INFINITY] => Ok(Law::constant(conductivity.at(0.0), capacity(0.0))),
         [low, high] if high <= low * (1.0 + 1e-6) => {
             Err(field.error("its properties have no range of temperatures in common"))
         }
-        range => Law::tabulated(|temperature| conductivity.at(temperature), capacity, range)
+        range => Law::tabulated(|temperature| conductivity.at(temperature), capacity, range, knots)
             .ok_or_else(|| field.error("its enthalpy spans more than 13 decades; narrow the range of temperatures")),
     }
 }

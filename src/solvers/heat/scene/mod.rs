@@ -1,7 +1,9 @@
 //! Reading a scene into a model.
 
 mod boundaries;
+mod doubts;
 mod materials;
+mod means;
 mod sources;
 mod time;
 mod varying;
@@ -42,10 +44,11 @@ pub(super) fn read(root: &Field) -> Result<Model> {
         (materials::paint(&root.require("regions")?, &grid, &names)?, materials::contacts(root, &names)?);
     let (patches, face_patches) = boundaries::read(root, &grid, span)?;
     let mut body = Body { grid, materials, painted, contacts, patches, face_patches, sources: Vec::new() };
+    boundaries::check_walls(root, &body, span)?;
     for item in root.list("sources", sources::MAX_SOURCES)? {
         body.sources.push(sources::read(&item, &body, span)?);
     }
-    let probes = root.optional("probes", |field| probes(field, &body.grid))?.unwrap_or_default();
+    let probes = root.optional("probes", |field| probes(field, &body))?.unwrap_or_default();
     let precision = root.choice_or_first(
         "precision",
         &[("wide", Precision::Wide), ("f32", Precision::Single), ("f64", Precision::Double)],
@@ -58,7 +61,8 @@ pub(super) fn read(root: &Field) -> Result<Model> {
             return Err(time.error("there is no steady state, since heat has nowhere to go; give a boundary a temperature, convection or radiation"));
         }
     }
-    Ok(Model { transient: span.map(|span| time::read(root, &body, span)).transpose()?, body, probes, precision })
+    let transient = span.map(|span| time::read(root, &body, span)).transpose()?;
+    Ok(Model { warnings: doubts::warnings(root, &body)?, body, probes, precision, transient })
 }
 
 fn grid(field: &Field) -> Result<Grid> {
@@ -135,7 +139,8 @@ fn name(item: &Field, fallback: &str, taken: &[&String]) -> Result<String> {
     Some(field.text()?.into()).filter(is_free).ok_or_else(|| field.error("another boundary or source has this name"))
 }
 
-fn probes(field: &Field, grid: &Grid) -> Result<Vec<Probe>> {
+fn probes(field: &Field, body: &Body) -> Result<Vec<Probe>> {
+    let grid = &body.grid;
     let probe = |(number, (name, own)): (usize, (&str, Field))| {
         own.check_name(name)?;
         let coordinates = own.one_or_many();
@@ -156,7 +161,7 @@ fn probes(field: &Field, grid: &Grid) -> Result<Vec<Probe>> {
             };
             (low..=high).contains(&place).then_some(place).ok_or_else(outside)
         };
-        Ok(Probe::new(name.into(), coordinates.iter().zip(&grid.lines).map(within).collect::<Result<_>>()?, grid))
+        Ok(Probe::new(name.into(), coordinates.iter().zip(&grid.lines).map(within).collect::<Result<_>>()?, body))
     };
     field.entries()?.into_iter().enumerate().map(probe).collect()
 }

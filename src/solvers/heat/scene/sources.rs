@@ -45,7 +45,7 @@ pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
         source.density = constant(&strength, dimension, f64::MIN)?;
     }
     let extent = extent(&source, body);
-    if extent == 0.0 && source.cellwise.is_none() {
+    if (extent == 0.0 && source.cellwise.is_none()) || is_all_on_walls(&source, body) {
         return Err(
             item.error("it heats no cell: it lies outside the grid or its material, or on a wall of fixed temperature")
         );
@@ -59,7 +59,7 @@ pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
     Ok(Source { power: source.density * extent, ..source })
 }
 
-/// The integral of its shape. What falls on a wall of fixed temperature does not reach the body.
+/// The integral of its shape.
 fn extent(source: &Source, body: &Body) -> f64 {
     let (grid, shape) = (&body.grid, |cell: usize| source.shape(&body.grid, cell, body.painted[cell]));
     let Some(side) = source.side else {
@@ -67,12 +67,25 @@ fn extent(source: &Source, body: &Body) -> f64 {
             |first: usize| (first..first + grid.strides[0]).map(|cell| shape(cell) * grid.volume(cell)).sum::<f64>();
         return (0..grid.cells).into_par_iter().step_by(grid.strides[0]).map(line).collect::<Vec<_>>().iter().sum();
     };
-    let is_taken = |&cell: &usize| {
-        let patch = usize::from(body.face_patches[grid.face_index(cell, side)]).checked_sub(1);
-        (source.heats_electrons && body.material(cell).coupling > 0.0)
-            || patch.is_none_or(|patch| !body.patches[patch].is_fixed)
-    };
-    grid.cells_on(side).filter(is_taken).map(|cell| shape(cell) * grid.area(cell, side)).sum()
+    grid.cells_on(side).map(|cell| shape(cell) * grid.area(cell, side)).sum()
+}
+
+/// What falls on a wall of fixed temperature leaves through it at once.
+fn is_all_on_walls(source: &Source, body: &Body) -> bool {
+    source.side.is_some_and(|side| {
+        let mut lit =
+            body.grid.cells_on(side).filter(|&cell| source.shape(&body.grid, cell, body.painted[cell]) != 0.0);
+        lit.all(|cell| {
+            body.wall(cell, side).is_some() && !(source.heats_electrons && body.material(cell).coupling > 0.0)
+        })
+    })
+}
+
+/// Of a Gaussian along one axis.
+pub(super) fn center_and_sigma(field: &Field) -> Result<[f64; 2]> {
+    field.keys(&["center", "sigma"])?;
+    let center = field.optional("center", |field| field.quantity(LENGTH))?.unwrap_or(0.0);
+    Ok([center, field.require("sigma")?.positive(LENGTH)?])
 }
 
 fn profiles(item: &Field, grid: &Grid, on: Option<Side>) -> Result<Vec<Vec<f64>>> {
@@ -85,14 +98,7 @@ fn profiles(item: &Field, grid: &Grid, on: Option<Side>) -> Result<Vec<Vec<f64>>
     }
     gaussian.iter().try_for_each(|own| own.keys(&along))?;
     let profile = |(line, range): (&crate::solvers::heat::grid::Line, std::ops::Range<usize>)| {
-        let bell = gaussian.as_ref().and_then(|own| own.get(line.name)).map(|own| {
-            own.keys(&["center", "sigma"])?;
-            Ok([
-                own.optional("center", |field| field.quantity(LENGTH))?.unwrap_or(0.0),
-                own.require("sigma")?.positive(LENGTH)?,
-            ])
-        });
-        let bell: Option<[f64; 2]> = bell.transpose()?;
+        let bell = gaussian.as_ref().and_then(|own| own.get(line.name)).as_ref().map(center_and_sigma).transpose()?;
         let mean = |position: usize| bell.map_or(1.0, |[center, sigma]| gaussian_mean(line, position, center, sigma));
         Ok((0..line.count()).map(|position| if range.contains(&position) { mean(position) } else { 0.0 }).collect())
     };

@@ -10,7 +10,8 @@ use crate::scene::Field;
 use crate::scene::units::{self, TEMPERATURE, TEMPERATURE_DIFFERENCE, TIME};
 use crate::solvers::heat::cpu::extremes;
 use crate::solvers::heat::grid::Grid;
-use crate::solvers::heat::model::{Body, Method, Tolerance, Transient};
+use crate::solvers::heat::law::Law;
+use crate::solvers::heat::model::{Body, Loads, Material, Method, Tolerance, Transient};
 use crate::solvers::heat::stepping::longest_step;
 
 const MAX_OUTPUTS: u64 = 9999;
@@ -52,9 +53,11 @@ pub(super) fn read(root: &Field, body: &Body, [start, end]: [f64; 2]) -> Result<
     let (initial, history) =
         (initial(&root.require("initial")?, body)?, field.count_or("history", 1..=10_000, 100)? as usize);
     let largest = largest_level(body, &initial, end - start);
-    let transient = Transient { start, outputs, method, step, tolerance, history, snapshots, initial, largest };
+    let worst_limit = f64::INFINITY;
+    let mut transient =
+        Transient { start, outputs, method, step, tolerance, history, snapshots, initial, largest, worst_limit };
+    let loads = body.loads(transient.just_after(body, start));
     if let Some(step) = step {
-        let loads = body.loads(transient.just_after(body, start));
         let longest = longest_step(method, extremes(body, &transient.initial, &loads, |_| 0.0).limit());
         if step > longest {
             let limit = significant(longest * (1.0 - 5e-4), 4);
@@ -62,8 +65,24 @@ pub(super) fn read(root: &Field, body: &Body, [start, end]: [f64; 2]) -> Result<
                 .require("step")?
                 .error(format!("it is unstable: the limit is {limit} s. Leave it out to have it chosen")));
         }
+    } else if method == Method::Euler {
+        transient.worst_limit = self::worst_limit(body, &transient.initial, &loads);
     }
     Ok(transient)
+}
+
+/// The limit is followed from batch to batch, but where a property jumps, as at the end of melting, it falls within a step.
+fn worst_limit(body: &Body, initial: &[f64], loads: &Loads) -> f64 {
+    let of_laws = |material: &Material| Vec::from_iter(material.laws.iter().map(Law::stiffest_if_abrupt));
+    let stiffest = Vec::from_iter(body.materials.iter().map(of_laws));
+    if stiffest.iter().flatten().all(Option::is_none) {
+        return f64::INFINITY;
+    }
+    let level = |(unknown, &level): (usize, &f64)| {
+        let (cell, field) = body.split(unknown);
+        stiffest[usize::from(body.painted[cell])][field].unwrap_or(level)
+    };
+    extremes(body, &Vec::from_iter(initial.iter().enumerate().map(level)), loads, |_| 0.0).limit()
 }
 
 fn outputs(field: &Field, [start, end]: [f64; 2]) -> Result<Vec<f64>> {
@@ -114,16 +133,10 @@ fn initial(field: &Field, body: &Body) -> Result<Vec<f64>> {
         let (own, first) = (field.get(key).unwrap_or(lattice.clone()), levels.len());
         let temperatures = temperatures(&own, &body.grid)?;
         let law = |cell: usize| body.law(first + cell);
-        if let Some(cell) = (0..body.grid.cells)
-            .into_par_iter()
-            .find_first(|&cell| !(law(cell).range[0]..=law(cell).range[1]).contains(&temperatures[cell]))
-        {
-            let [given, low, high] =
-                [temperatures[cell], law(cell).range[0], law(cell).range[1]].map(|value| significant(value, 6));
-            let (place, name) = (body.grid.describe(cell), &body.material(cell).name);
-            return Err(own.error(format!(
-                "it is {given} K at {place}, but the properties of {name} hold from {low} to {high} K"
-            )));
+        let beyond = (0..body.grid.cells).into_par_iter().find_first(|&cell| !law(cell).holds_at(temperatures[cell]));
+        if let Some(cell) = beyond {
+            let (given, place) = (significant(temperatures[cell], 6), body.grid.describe(cell));
+            return Err(own.error(format!("it is {given} K at {place}, but {}", body.range_of(first + cell))));
         }
         levels.par_extend(
             temperatures.par_iter().enumerate().map(|(cell, &temperature)| law(cell).level_of(temperature)),

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::axis_names;
+use super::{axis_names, means};
 use crate::error::Result;
 use crate::formats::number::significant;
-use crate::scene::units::{Dimension, NONE, TIME};
+use crate::scene::units::{Dimension, NONE, TEMPERATURE, TIME};
 use crate::scene::{Field, Table};
 use crate::solvers::heat::drive::Drive;
 use crate::solvers::heat::grid::{Grid, Side};
@@ -68,14 +68,17 @@ pub(super) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span)
             constant(&own.require(key)?, dimension, least)
         }
     };
+    let needs_off = dimension == TEMPERATURE || own.get("off").is_some();
+    let off = || if needs_off { constant(&own.require("off")?, dimension, least) } else { Ok(0.0) };
     match kind {
         "table" => Table::read(&own, [TIME, dimension]).and_then(|table| check(&table.0).map(|()| Drive::Table(table))),
         "gaussian" => {
-            own.keys(&["center", "sigma", "peak"])?;
+            own.keys(&["center", "sigma", "peak", "off"])?;
             Ok(Drive::Gaussian {
                 center: own.require("center")?.quantity(TIME)?,
                 sigma: own.require("sigma")?.positive(TIME)?,
                 peak: height("peak")?,
+                off: off()?,
             })
         }
         _ => {
@@ -98,24 +101,9 @@ pub(super) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span)
             if count.min((span[1] - start) / period) > MAX_PULSES || duration < 1e-11 * span[1].abs() {
                 return Err(own.error("these pulses are too many or too short for the length of the run"));
             }
-            let needs_off = dimension == crate::scene::units::TEMPERATURE || own.get("off").is_some();
-            let off = if needs_off { constant(&own.require("off")?, dimension, least)? } else { 0.0 };
-            Ok(Drive::Pulses { start, duration, period, count, on: height("on")?, off })
+            Ok(Drive::Pulses { start, duration, period, count, on: height("on")?, off: off()? })
         }
     }
-}
-
-/// Places and weights for the mean over a cell by Gauss's rule, or over its face `on` a side.
-fn gauss_points(grid: &Grid, on: Option<Side>, axis: usize, position: usize) -> Vec<[f64; 2]> {
-    let line = &grid.lines[axis];
-    if let Some(side) = on.filter(|side| side.axis == axis) {
-        return vec![[line.edges[position + usize::from(side.upper)], 1.0]];
-    }
-    let point = |sign: f64| {
-        let place = line.centre(position) + sign * line.depth(position) / 3f64.sqrt();
-        [place, 0.5 * line.girth(place) / line.girth(line.centre(position))]
-    };
-    [-1.0, 1.0].map(point).into()
 }
 
 /// The mean of a formula in the grid's axes over each cell that is `wanted`, or over its face `on` a side; 0 for others.
@@ -127,18 +115,7 @@ pub(super) fn over_cells(
     on: Option<Side>,
 ) -> Result<Vec<f64>> {
     let formula = field.formula(&axis_names(grid), &[])?;
-    let rules: Vec<Vec<_>> = (0..grid.lines.len())
-        .map(|axis| (0..grid.lines[axis].count()).map(|position| gauss_points(grid, on, axis, position)).collect())
-        .collect();
-    let mean = |cell: usize| {
-        let rule = |axis: usize| rules.get(axis).map_or(&[[0.0, 1.0]][..], |own| &own[grid.position(cell, axis)]);
-        let (first, second, third) = (rule(0), rule(1), rule(2));
-        let points = first.iter().flat_map(|a| second.iter().flat_map(move |b| third.iter().map(move |c| [a, b, c])));
-        points.map(|[a, b, c]| a[1] * b[1] * c[1] * formula.at(&[a[0], b[0], c[0]])).sum()
-    };
-    let values: Vec<f64> =
-        (0..grid.cells).into_par_iter().map(|cell| if wanted(cell) { mean(cell) } else { 0.0 }).collect();
-    check_cells(field, grid, least, values)
+    check_cells(field, grid, least, means::of(&formula, grid, wanted, on))
 }
 
 pub(super) fn check_cells(field: &Field, grid: &Grid, least: f64, values: Vec<f64>) -> Result<Vec<f64>> {
