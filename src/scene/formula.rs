@@ -60,6 +60,15 @@ impl Formula {
         }
     }
 
+    pub fn uses(&self, variable: usize) -> bool {
+        match self {
+            Self::Number(_) => false,
+            Self::Variable(index) => *index == variable,
+            Self::Call(_, argument) => argument.uses(variable),
+            Self::Join(_, parts) => parts.iter().any(|part| part.uses(variable)),
+        }
+    }
+
     fn parse(text: &str, variables: &[&str]) -> Result<Self, String> {
         let text = text.replace('−', "-").replace(['×', '·'], "*").replace("**", "^").replace('π', "pi");
         if text.len() > MAX_LENGTH {

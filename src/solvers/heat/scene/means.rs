@@ -37,15 +37,14 @@ impl Integrand<'_> {
     /// Calls `visit` with the point's number along each axis, its weight and the value there.
     fn sample(&self, ends: [[f64; 2]; 3], rule: &[[f64; 2]], mut visit: impl FnMut([usize; 3], f64, f64)) {
         let rules = ends.map(|[low, high]| if low < high { rule } else { &[[0.0, 1.0]] });
-        for point in 0..rules.iter().map(|rule| rule.len()).product() {
-            let (rows, columns) = (rules[1].len(), rules[2].len());
-            let numbers = [point / (rows * columns), point / columns % rows, point % columns];
-            let nodes = [0, 1, 2].map(|axis| rules[axis][numbers[axis]]);
-            let mut place = [0, 1, 2].map(|axis| ends[axis][0] + nodes[axis][0] * (ends[axis][1] - ends[axis][0]));
-            if self.is_radial {
-                place[0] = place[0].sqrt();
+        let along = |axis: usize, share: f64| ends[axis][0] + share * (ends[axis][1] - ends[axis][0]);
+        for (i, a) in rules[0].iter().enumerate() {
+            let first = if self.is_radial { along(0, a[0]).sqrt() } else { along(0, a[0]) };
+            for (j, b) in rules[1].iter().enumerate() {
+                for (k, c) in rules[2].iter().enumerate() {
+                    visit([i, j, k], a[1] * b[1] * c[1], self.formula.at(&[first, along(1, b[0]), along(2, c[0])]));
+                }
             }
-            visit(numbers, nodes.iter().map(|node| node[1]).product(), self.formula.at(&place));
         }
     }
 
@@ -81,9 +80,10 @@ impl Integrand<'_> {
 /// Over each cell that is `wanted`, or over its face `on` a side; 0 for others.
 pub(super) fn of(formula: &Formula, grid: &Grid, wanted: impl Fn(usize) -> bool + Sync, on: Option<Side>) -> Vec<f64> {
     let integrand = Integrand { formula, is_radial: grid.lines[0].name == "r" };
+    let used = Vec::from_iter(grid.lines.iter().enumerate().filter(|(axis, _)| formula.uses(*axis)));
     let ends = |cell: usize| {
         let mut ends = [[0.0; 2]; 3];
-        for (axis, line) in grid.lines.iter().enumerate() {
+        for &(axis, line) in &used {
             let faces = on.filter(|side| side.axis == axis).map_or([0, 1], |side| [usize::from(side.upper); 2]);
             ends[axis] = faces.map(|face| line.edges[grid.position(cell, axis) + face]);
         }
