@@ -32,6 +32,15 @@ fn random_word() -> u32 {
     return rotate_left(s.x + s.w, 7u) + s.x;
 }
 
+// Each whole number below a positive `count` exactly as often (Lemire, 2019).
+fn random_below(count: u32) -> u32 {
+    var product = mul_wide(random_word(), count);
+    while product.x < count && product.x < (0u - count) % count {
+        product = mul_wide(random_word(), count);
+    }
+    return product.y;
+}
+
 // (23 bits + 1/2) / 2^23, so neither 0 nor 1 occurs.
 fn to_uniform(word: u32) -> f32 {
     return bitcast<f32>(0x3f800000u | (word >> 9u)) - 0x1.fffffep-1f;

@@ -22,7 +22,7 @@ pub(crate) fn read<const N: usize>(path: &Path) -> Result<Vec<Row<N>>> {
 /// The columns of these `names` in a file that has a header, and may have others.
 pub(crate) fn read_named<const N: usize>(path: &Path, names: [&str; N]) -> Result<Vec<Row<N>>> {
     let (text, keys) = (text::read(path)?, names.map(|name| Column::parse(name).key()));
-    let parse = || {
+    let among_others = || {
         let table = Table::named(&text, &keys.each_ref().map(String::as_str))?;
         // Among those that differ only in case, as T and t do, the one that is spelt alike.
         let column = |(name, key): (&&str, &String)| {
@@ -37,7 +37,9 @@ pub(crate) fn read_named<const N: usize>(path: &Path, names: [&str; N]) -> Resul
         };
         Ok(rows.lines.iter().enumerate().map(row).collect())
     };
-    parse().map_err(|cause: String| Error::input(format!("{}{cause}", path.display())))
+    let is_alone = N == 1 && text.lines().any(|line| Column::parse(line).key() == keys[0]);
+    if is_alone { parse(&text) } else { among_others() }
+        .map_err(|cause| Error::input(format!("{}{cause}", path.display())))
 }
 
 /// The error is what follows the file's name in a message.

@@ -114,8 +114,8 @@ impl Gpu {
         };
         let mut module = None;
         // SAFETY: the injected loop counters cost up to a factor of three. Without them every loop
-        // must end: each of ours runs over a count or a table that the host has checked. No
-        // kernel divides integers by anything but a positive constant. Bounds checks stay on.
+        // must end: each of ours runs over a count or a table that the host has checked, or until
+        // a random word is accepted. No kernel divides integers by what can be zero. Bounds checks stay on.
         let created = self.scoped(wgpu::ErrorFilter::Validation, || unsafe {
             module.insert(self.device.create_shader_module_trusted(descriptor, checks)).clone()
         });

@@ -2,8 +2,8 @@
 
 /// xoshiro128++, started from Philox4x32-10 of a seed and an index, so that the stream of a
 /// history does not depend on how the work is divided.
-#[derive(Clone)]
-pub(crate) struct Random([u32; 4]);
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Random(pub [u32; 4]);
 
 /// The (low, high) words of a 64-bit integer.
 pub(crate) fn words(value: u64) -> [u32; 2] {
@@ -31,6 +31,16 @@ impl Random {
         let (zx, wy) = (z ^ x, w ^ y);
         self.0 = [x ^ wy, y ^ zx, zx ^ (y << 9), wy.rotate_left(11)];
         x.wrapping_add(w).rotate_left(7).wrapping_add(x)
+    }
+
+    /// Each whole number below a positive `count` exactly as often (Lemire, 2019).
+    pub fn below(&mut self, count: u32) -> u32 {
+        loop {
+            let [low, high] = words(u64::from(self.word()) * u64::from(count));
+            if low >= count || low >= count.wrapping_neg() % count {
+                return high;
+            }
+        }
     }
 
     /// In (0, 1).

@@ -141,10 +141,11 @@ impl Summary {
             let unit = self.units.shown(&result.unit);
             let name =
                 if result.unit == NONE { result.name.clone() } else { format!("{} [{}]", result.name, unit.label) };
-            [name]
-                .into_iter()
-                .chain(result.values.iter().map(|value| significant(unit.shown_value(*value), 5)))
-                .collect()
+            let cell = |(index, value): (usize, &f64)| match result.sigma(index) {
+                Some(sigma) => with_error(unit.shown_value(*value), Some(sigma / unit.factor)),
+                None => significant(unit.shown_value(*value), 5),
+            };
+            [name].into_iter().chain(result.values.iter().enumerate().map(cell)).collect()
         };
         Some([head.collect()].into_iter().chain(series.iter().map(row)).collect())
     }

@@ -37,6 +37,7 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
         Coordinates::Bins { unit, .. } => {
             vec![format!("{}_low [{unit}]", axis.name), format!("{}_high [{unit}]", axis.name)]
         }
+        Coordinates::Points { unit, .. } => vec![format!("{} [{unit}]", axis.name)],
         _ => vec![axis.name.clone()],
     });
     table.write_record(header.chain(["value", "sigma"].map(|column| format!("{column} [{}]", result.unit))))?;
@@ -45,6 +46,7 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
             let bin = result.bin(index, position);
             match &axis.coordinates {
                 Coordinates::Bins { edges, .. } => vec![number(Some(edges[bin])), number(Some(edges[bin + 1]))],
+                Coordinates::Points { values, .. } => vec![number(Some(values[bin]))],
                 _ => vec![text(&axis.describe(bin, &Units::default()))],
             }
         });
@@ -53,16 +55,19 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
     table.flush()
 }
 
-/// A row for each point of the axis that the `series` share, and a column for each of them.
+/// A row for each point of the axis that the `series` share, and a column for each of them and for its errors.
 pub(super) fn write_series(out: &mut dyn Write, series: &[&Quantity]) -> io::Result<()> {
     let Coordinates::Points { unit, values } = &series[0].axes[0].coordinates else { return Ok(()) };
     let mut table = csv::Writer::from_writer(out);
-    let names = series.iter().map(|result| format!("{} [{}]", text(&result.name), result.unit));
-    table.write_record([format!("{} [{unit}]", series[0].axes[0].name)].into_iter().chain(names))?;
-    for (index, &point) in values.iter().enumerate() {
-        table.write_record(
-            [point].into_iter().chain(series.iter().map(|result| result.values[index])).map(Some).map(number),
-        )?;
+    let mut columns = vec![(format!("{} [{unit}]", series[0].axes[0].name), &values[..])];
+    for result in series {
+        let heading = |ending: &str| format!("{}{ending} [{}]", text(&result.name), result.unit);
+        columns.push((heading(""), result.values()));
+        columns.extend(result.sigmas().map(|sigmas| (heading(".sigma"), sigmas)));
+    }
+    table.write_record(columns.iter().map(|column| &column.0))?;
+    for index in 0..values.len() {
+        table.write_record(columns.iter().map(|column| number(Some(column.1[index]))))?;
     }
     table.flush()
 }

@@ -7,6 +7,7 @@ mod beam;
 mod heat;
 mod plate;
 mod state;
+mod tasep;
 
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ use crate::gpu::{Device, StageTimes};
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
 
-pub(crate) static SOLVERS: [Solver; 5] = [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, heat::SOLVER];
+pub(crate) static SOLVERS: [Solver; 6] =
+    [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, tasep::SOLVER, heat::SOLVER];
 
 pub(crate) struct Solver {
     pub name: &'static str,

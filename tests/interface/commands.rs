@@ -4,7 +4,7 @@ use super::*;
 fn every_example_is_written_checked_and_run() {
     let desk = Desk::new();
     let list = desk.call("new", &[]).stdout;
-    let files = ["photon", "plate", "linear", "beam", "heat"]
+    let files = ["photon", "plate", "linear", "beam", "tasep", "heat"]
         .iter()
         .flat_map(|solver| std::fs::read_dir(format!("scenes/{solver}")).unwrap());
     assert_eq!(
@@ -22,6 +22,10 @@ fn every_example_is_written_checked_and_run() {
                 ("reference", &["bunch.particles=200", "tracking.turns=10", "space_charge.nodes=8"][..])
             }
             "beam" => ("reference", &["bunch.particles=500", "tracking.turns=2"][..]),
+            "tasep" if name == "kpz_collapse" => {
+                ("lattice", &["lattice.ring.sites=[20, 40]", "samples=2000", "expect=null"][..])
+            }
+            "tasep" => ("lattice", &["samples=200"][..]),
             "heat" if name == "chip" => ("layers_xz", &[][..]),
             "heat" => ("layers", &["time.end=\"0.01 ms\"", "time.outputs={\"count\": 2}"][..]),
             _ => ("matrix", &[][..]),

@@ -1,0 +1,61 @@
+//! Ensembles of the totally asymmetric simple exclusion process, beside its exact theory.
+
+mod automaton;
+mod chance;
+mod coins;
+mod cpu;
+mod gpu;
+mod histogram;
+mod kernels;
+mod log;
+mod model;
+mod program;
+mod replica;
+mod results;
+mod scene;
+mod simulation;
+mod start;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod theory;
+
+use super::{Measure, Plan, Problem, Simulation, Solver, benchmark, example};
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::output::Figure;
+use model::{Ensemble, Model};
+
+const UPDATES: Measure = Measure::Throughput { counted: "particle updates" };
+
+pub(super) const SOLVER: Solver = Solver {
+    name: "tasep",
+    keys: scene::KEYS,
+    read: |root| Ok(Box::new(scene::read(root)?)),
+    examples: &[example!("tasep", "kpz_collapse"), example!("tasep", "tracy_widom"), example!("tasep", "slow_site")],
+    benchmarks: &[benchmark!("tasep.half", UPDATES), benchmark!("tasep.any", UPDATES)],
+};
+
+impl Problem for Model {
+    fn plan(&self) -> Plan {
+        let wave =
+            |own: &Ensemble| gpu::memory(own.process.sites, kernels::wave_size(own.process.sites, own.samples, true));
+        let gpu_bytes = self.ensembles.iter().map(wave).max().unwrap_or(0) as u64;
+        let logs: usize = self.ensembles.iter().map(|own| log::memory(own, self.has_profiles)).sum();
+        Plan {
+            notes: results::notes(self),
+            warnings: self.warnings.clone(),
+            results: results::planned(self),
+            gpu_bytes,
+            host_bytes: gpu_bytes / 2 + logs as u64,
+        }
+    }
+
+    fn draw(&self) -> Vec<Figure> {
+        results::set_up(self)
+    }
+
+    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+        Ok(Box::new(simulation::TasepSimulation::new(self, device)?))
+    }
+}

@@ -1,0 +1,197 @@
+//! What the replicas have shown.
+
+use std::slice;
+
+use rayon::prelude::*;
+
+use super::sheet::{MOMENTS, Sheet, argument, estimated, exact, numbered};
+use crate::numerics::batches::Estimate;
+use crate::output::Axis;
+use crate::solvers::tasep::histogram::Histogram;
+use crate::solvers::tasep::log::{Log, Moment};
+use crate::solvers::tasep::model::{Ensemble, Model};
+use crate::solvers::tasep::tally::{Jackknife, Tally};
+use crate::solvers::tasep::theory::bethe::ratio;
+use crate::solvers::tasep::theory::derrida_lebowitz::TABLE;
+use crate::solvers::tasep::theory::kpz::Scale;
+use crate::solvers::tasep::theory::line::Line;
+
+/// A mean of exp(γY) is given only where at least so many samples carry it.
+const EFFECTIVE_SAMPLES: f64 = 1000.0;
+
+type Cumulants = Jackknife<[f64; 4]>;
+
+/// One of the two counts.
+struct Count<'a> {
+    name: &'static str,
+    what: &'static str,
+    tallies: Vec<&'a Tally>,
+    cumulants: Vec<Cumulants>,
+}
+
+impl<'a> Count<'a> {
+    fn new(name: &'static str, what: &'static str, log: &'a Log, tally: fn(&Moment) -> &Tally) -> Self {
+        let tallies = Vec::from_iter(log.moments.iter().map(tally));
+        Self { name, what, cumulants: tallies.par_iter().map(|tally| tally.cumulants()).collect(), tallies }
+    }
+
+    fn add_cumulants(&self, sheet: &mut Sheet) {
+        for order in 0..4 {
+            let (name, description) =
+                (format!("{}.cumulant{}", self.name, order + 1), format!("Cumulant {} of {}", order + 1, self.what));
+            let values = self.cumulants.iter().map(|own| own.estimate(|own| own[order]));
+            sheet.add(estimated(&name, &description, slice::from_ref(&sheet.time), values));
+        }
+    }
+
+    /// The estimate of a function of the rates.
+    fn of_rates(&self, ensemble: &Ensemble, of: impl Fn([f64; 4]) -> f64) -> Estimate {
+        ensemble.rates_from.map_or(Estimate::UNDEFINED, |first| {
+            let steps = (ensemble.end() - ensemble.times[first]) as f64;
+            let slopes = |late: [f64; 4], early: [f64; 4]| std::array::from_fn(|i| (late[i] - early[i]) / steps);
+            self.cumulants[self.cumulants.len() - 1].zip(&self.cumulants[first], slopes).estimate(of)
+        })
+    }
+
+    fn add_rates(&self, sheet: &mut Sheet, ensemble: &Ensemble) {
+        for order in 0..4 {
+            let name = format!("{}.rate{}", self.name, order + 1);
+            let description = format!("The late growth of cumulant {} of {}, per step", order + 1, self.what);
+            sheet.add(estimated(&name, &description, &[], [self.of_rates(ensemble, |rates| rates[order])]));
+        }
+    }
+
+    fn add_histograms(&self, sheet: &mut Sheet, bins: usize) {
+        let histograms = Vec::from_iter(self.tallies.iter().map(|tally| tally.histogram(bins)));
+        let shares = histograms.iter().zip(&self.tallies).flat_map(|(own, tally)| {
+            let samples = tally.samples();
+            (0..bins).map(move |bin| share(own.counts.get(bin).copied().unwrap_or(0), samples))
+        });
+        let (name, axes) = (format!("{}.histogram", self.name), [sheet.time.clone(), numbered("bin", bins)]);
+        sheet.add(estimated(&name, &format!("The share of the samples of {} in each bin", self.what), &axes, shares));
+        let of = |value: fn(&Histogram) -> u64| {
+            histograms.iter().map(move |own| if own.counts.is_empty() { f64::NAN } else { value(own) as f64 })
+        };
+        sheet.add(exact(
+            &format!("{name}_start"),
+            "The lowest value in bin 0",
+            &axes[..1],
+            of(|own| own.first << own.shift),
+        ));
+        sheet.add(exact(&format!("{name}_width"), "The values in each bin", &axes[..1], of(Histogram::width)));
+    }
+}
+
+/// Replicas are independent, so its error is binomial.
+fn share(count: u64, samples: u64) -> Estimate {
+    let mean = count as f64 / samples as f64;
+    Estimate { mean, sigma: (mean * (1.0 - mean) / (samples as f64 - 1.0)).sqrt() }
+}
+
+/// G at each argument of the table, from the growth of ln ⟨exp γY⟩ between the times of the rates.
+fn large_deviations(jumps: &Count, ensemble: &Ensemble, scale: Scale) -> Vec<Estimate> {
+    let [gamma_unit, unit] = scale.of_large_deviations();
+    let at = |gamma: f64| {
+        let ends = [ensemble.rates_from?, ensemble.times.len() - 1];
+        let [early, late] = ends.map(|time| {
+            let (tally, centre) = (jumps.tallies[time], jumps.cumulants[time].whole()[0]);
+            let [once, twice] = [gamma, 2.0 * gamma].map(|own| tally.generating_function(own, centre));
+            let carriers = tally.samples() as f64 * libm::exp(2.0 * once.whole() - twice.whole());
+            let excess = centre - scale.drift * ensemble.times[time] as f64;
+            (carriers >= EFFECTIVE_SAMPLES).then_some((once, gamma * excess))
+        });
+        let ((early, before), (late, after)) = (early?, late?);
+        let steps = (ensemble.times[ends[1]] - ensemble.times[ends[0]]) as f64;
+        Some(late.zip(&early, |late, early| late - early).estimate(|growth| (growth + after - before) / (steps * unit)))
+    };
+    TABLE.par_iter().map(|row| at(row[0] * gamma_unit).unwrap_or(Estimate::UNDEFINED)).collect()
+}
+
+fn add_scaled(sheet: &mut Sheet, jumps: &Count, ensemble: &Ensemble) {
+    let (scale, time) = (Scale::of(&ensemble.process).unwrap_or(Scale::UNDEFINED), [sheet.time.clone()]);
+    sheet.add(estimated(
+        "jumps.ratio",
+        "c3²/(c2 c4) of the rates of all jumps",
+        &[],
+        [jumps.of_rates(ensemble, ratio)],
+    ));
+    sheet.add(exact(
+        "scaled.time",
+        "τ = λ √χ t/L^(3/2)",
+        &time,
+        ensemble.times.iter().map(|&own| own as f64 / scale.time),
+    ));
+    for order in 0..4 {
+        let scaled = |(cumulants, &time): (&Cumulants, &u64)| {
+            let drift = if order == 0 { scale.drift * time as f64 } else { 0.0 };
+            let Estimate { mean, sigma } = cumulants.estimate(|own| own[order]);
+            Estimate { mean: mean - drift, sigma }.times(scale.jumps.powi(-1 - order as i32))
+        };
+        let (name, description) =
+            (format!("scaled.cumulant{}", order + 1), format!("Cumulant {} of (Y − Ljt)/√(χL³)", order + 1));
+        sheet.add(estimated(&name, &description, &time, jumps.cumulants.iter().zip(&ensemble.times).map(scaled)));
+    }
+    let description = "The scaled growth of ln ⟨exp γY⟩, where the samples support it";
+    sheet.add(estimated(
+        "scaled.large_deviation",
+        description,
+        &[argument()],
+        large_deviations(jumps, ensemble, scale),
+    ));
+}
+
+fn add_fluctuation(sheet: &mut Sheet, bond: &Count, ensemble: &Ensemble) {
+    let line = Line::of(ensemble);
+    for (order, (name, what)) in MOMENTS.iter().enumerate() {
+        let moment = |(cumulants, &time): (&Cumulants, &u64)| {
+            cumulants.estimate(|own| line.as_ref().map_or(f64::NAN, |line| line.moments(time, own)[order]))
+        };
+        let (name, description) =
+            (format!("fluctuation.{name}"), format!("The {what} of the bond's scaled fluctuation"));
+        let values = bond.cumulants.iter().zip(&ensemble.times).map(moment);
+        sheet.add(estimated(&name, &description, slice::from_ref(&sheet.time), values));
+    }
+}
+
+pub(super) fn add(sheet: &mut Sheet, model: &Model, ensemble: &Ensemble, log: &Log) {
+    let jumps = Count::new("jumps", "all jumps", log, |moment| &moment.jumps);
+    let bond = Count::new("bond", "the jumps over the bond", log, |moment| &moment.crossings);
+    let (process, time): (_, [Axis; 1]) = (&ensemble.process, [sheet.time.clone()]);
+    for count in [&jumps, &bond] {
+        count.add_cumulants(sheet);
+        count.add_rates(sheet, ensemble);
+    }
+    if model.ensembles.iter().any(|own| own.process.is_solvable()) {
+        add_scaled(sheet, &jumps, ensemble);
+    }
+    if model.ensembles.iter().any(|own| Line::of(own).is_some()) {
+        add_fluctuation(sheet, &bond, ensemble);
+    }
+    if process.ends.is_some() {
+        let density = |own: &Moment| own.bulk.cumulants().estimate(|own| own[0] / process.bulk().len() as f64);
+        sheet.add(estimated(
+            "bulk_density",
+            "The density of the middle tenth of the chain",
+            &time,
+            log.moments.iter().map(density),
+        ));
+    }
+    [&jumps, &bond].into_iter().for_each(|count| count.add_histograms(sheet, model.histogram_bins));
+    sheet.add(exact(
+        "samples",
+        "The replicas that have reached each time",
+        &time,
+        jumps.tallies.iter().map(|own| own.samples() as f64),
+    ));
+    if model.scaled_times.is_some() && model.lists_sizes {
+        sheet.add(exact("steps", "The steps to each time", &time, ensemble.times.iter().map(|&own| own as f64)));
+    }
+    if model.has_profiles {
+        let shares = log.moments.iter().flat_map(|own| {
+            let samples = own.jumps.samples();
+            own.occupations.iter().map(move |&count| share(count, samples))
+        });
+        let axes = [sheet.time.clone(), numbered("site", process.sites)];
+        sheet.by_site.push(estimated("density", "The mean occupation of each site", &axes, shares));
+    }
+}

@@ -1,0 +1,78 @@
+//! Probabilities: one, or one for each site.
+
+use crate::error::Result;
+use crate::formats::columns;
+use crate::formats::number::significant;
+use crate::output::Warning;
+use crate::scene::Field;
+use crate::solvers::tasep::chance::Chance;
+
+/// Of a probability or its complement: rounding by more than this is pointed out.
+const NOTABLE: f64 = 1e-4;
+const RULE: &str = "a probability must be from 0 to 1";
+
+pub(super) fn probability(field: &Field) -> Result<f64> {
+    let value = field.percentage().map_or_else(|| field.number(), Ok)?;
+    (0.0..=1.0).contains(&value).then_some(value).ok_or_else(|| field.error(format!("{RULE}, but this is {value}")))
+}
+
+fn rounded(probability: f64, warnings: &mut Vec<Warning>) -> Chance {
+    const CODE: &str = "rounded_probability";
+    let chance = Chance::nearest(probability);
+    let is_notable = (chance.probability() - probability).abs() > NOTABLE * probability.min(1.0 - probability);
+    if is_notable && warnings.iter().all(|warning| warning.code() != CODE) {
+        let [given, used] = [probability, chance.probability()].map(|own| significant(own, 12));
+        warnings.push(Warning::new(CODE, format!("probabilities are multiples of 2^-32, so {given} becomes {used}")));
+    }
+    chance
+}
+
+pub(super) fn chance(field: &Field, warnings: &mut Vec<Warning>) -> Result<Chance> {
+    Ok(rounded(probability(field)?, warnings))
+}
+
+fn from_file(path: &Field, field: &Field) -> Result<Vec<f64>> {
+    field.keys(&["path", "column"])?;
+    let file = path.file()?;
+    let rows = match field.get("column") {
+        Some(column) => columns::read_named(&file, [column.text()?]),
+        None => columns::read::<1>(&file),
+    };
+    let within = |row: columns::Row<1>| {
+        let outside = || path.error(format!("{}:{}: {RULE}, but this is {}", file.display(), row.line, row.values[0]));
+        (0.0..=1.0).contains(&row.values[0]).then_some(row.values[0]).ok_or_else(outside)
+    };
+    rows.map_err(|cause| path.error(cause))?.into_iter().map(within).collect()
+}
+
+fn with_defects(field: &Field, count: usize) -> Result<Vec<f64>> {
+    field.keys(&["bulk", "defects", "path"])?;
+    let (bulk, mut given) = (probability(&field.require("bulk")?)?, vec![None; count]);
+    for item in field.require("defects")?.items()? {
+        item.keys(&["name", "site", "value"])?;
+        let site = item.require("site")?;
+        if given[site.count(0..=count as u64 - 1)? as usize].replace(probability(&item.require("value")?)?).is_some() {
+            return Err(site.error("this site has a defect already"));
+        }
+    }
+    Ok(given.into_iter().map(|own| own.unwrap_or(bulk)).collect())
+}
+
+/// For the `count` sites that have another ahead; or one, if they are alike.
+pub(super) fn hops(field: &Field, count: usize, warnings: &mut Vec<Warning>) -> Result<Vec<Chance>> {
+    let values = match field.get("path") {
+        Some(path) => from_file(&path, field)?,
+        None if field.is_list() => field.items()?.iter().map(probability).collect::<Result<_>>()?,
+        None if field.entries().is_ok() => with_defects(field, count)?,
+        None => return Ok(vec![chance(field, warnings)?]),
+    };
+    if values.len() != count {
+        let cause = "one for each site that has another ahead, which the last of an open chain has not";
+        return Err(field.error(format!("it has {} values, but needs {count}: {cause}", values.len())));
+    }
+    let mut hops = Vec::from_iter(values.into_iter().map(|value| rounded(value, warnings)));
+    if hops.iter().all(|&hop| hop == hops[0]) {
+        hops.truncate(1);
+    }
+    Ok(hops)
+}
