@@ -46,7 +46,7 @@ pub(super) fn results(summary: &Summary, in_files: bool) {
     let numbers = summary.numbers().map(|result| vec![result.name.clone(), value(result, 0)]);
     let large = summary.arrays().filter(|result| !is_printed(result)).map(|result| {
         let axes: Vec<String> = result.axes.iter().map(|axis| format!("{} {}", axis.len(), axis.name)).collect();
-        vec![result.name.clone(), format!("{} bins, in the run's folder", axes.join(" × "))]
+        vec![result.name.clone(), format!("{}, in the run's folder", axes.join(" × "))]
     });
     columns(numbers.chain(large));
     for series in summary.series() {

@@ -1,7 +1,7 @@
 //! Choosing figures for an array: histograms, maps, or cuts through its largest value.
 
 use super::figure::Series;
-use super::{Content, Coordinates, Figure, Label, Quantity};
+use super::{Content, Coordinates, Figure, Label, Quantity, Shading};
 use crate::scene::units::{TEMPERATURE, Units};
 
 /// An axis of no more bins than this is drawn as several curves rather than as a map.
@@ -131,12 +131,13 @@ impl Cut<'_> {
             self.result.values[self.moved(self.moved(self.peak, x, i), y, j)] / self.width(x, i) / self.width(y, j)
         };
         let (values, label) = (cells.map(value).collect(), self.value_label(&[x, y]));
+        let shading = if label.unit == TEMPERATURE.unit { Shading::Temperatures } else { Shading::Amounts };
         Figure {
             name: String::new(),
             title: self.title(&[x, y]),
             x: self.label(x),
             y: self.label(y),
-            content: Content::Map { x_edges: self.edges(x), y_edges: self.edges(y), values, label },
+            content: Content::Map { x_edges: self.edges(x), y_edges: self.edges(y), values, label, shading },
         }
     }
 }

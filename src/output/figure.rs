@@ -42,6 +42,7 @@ pub(crate) enum Content {
         y_edges: Vec<f64>,
         values: Vec<f64>,
         label: Label,
+        shading: Shading,
     },
     Section(Section),
     Curves {
@@ -65,6 +66,17 @@ pub(crate) enum Content {
         surface: Arc<Surface>,
         marks: Vec<Mark>,
     },
+}
+
+/// How the values of a map become colours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shading {
+    /// From zero, or by decades. Cells with none stay blank.
+    Amounts,
+    /// Over their own range.
+    Temperatures,
+    /// From white at 0 to black at 1.
+    Occupations,
 }
 
 #[derive(Clone, Debug)]

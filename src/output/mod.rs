@@ -15,7 +15,7 @@ mod summary;
 mod tables;
 
 pub(crate) use export::{Export, Writer};
-pub(crate) use figure::{Backdrop, Content, Curve, Figure, Label, Mark, Section, Surface};
+pub(crate) use figure::{Backdrop, Content, Curve, Figure, Label, Mark, Section, Shading, Surface};
 pub(crate) use files::{write_check, write_run};
 pub use findings::{Check, Warning};
 pub(crate) use folder::Folder;

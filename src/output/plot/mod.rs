@@ -9,7 +9,7 @@ mod surface;
 use std::io;
 
 use super::figure::{Section, Series};
-use super::{Content, Figure, Label};
+use super::{Content, Figure, Label, Shading};
 use crate::scene::units::{Choice, NONE, TEMPERATURE, Units};
 use canvas::{Canvas, Frame, INK};
 use scale::Scale;
@@ -42,9 +42,9 @@ impl Plot {
         let (x, y) = (shown(&figure.x, units), shown(&figure.y, units));
         let canvas = match &figure.content {
             Content::Steps { edges, series } => steps(edges, series, x, y, figure.y.unit == TEMPERATURE.unit),
-            Content::Map { x_edges, y_edges, values, label } => {
+            Content::Map { x_edges, y_edges, values, label, shading } => {
                 let to_scale = figure.x.unit == figure.y.unit;
-                map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale, label.unit == TEMPERATURE.unit)
+                map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale, *shading)
             }
             Content::Section(content) => section(content, x, y),
             Content::Curves { curves: own, logarithmic } => curves::chart(own, *logarithmic, x, y),
@@ -97,22 +97,16 @@ fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit, is_temperature: boo
     canvas
 }
 
-fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: bool, is_temperature: bool) -> Canvas {
-    let (x, y, colour, gradient) = if is_temperature {
-        let across = |edges: &[f64], unit| Scale::linear(edges[0], edges[edges.len() - 1], unit);
-        (
-            across(edges[0], x),
-            across(edges[1], y),
-            Scale::around(values.iter().copied(), colour, 0.0),
-            colorous::INFERNO,
-        )
-    } else {
-        (
-            Scale::over_edges(edges[0], x),
-            Scale::over_edges(edges[1], y),
-            Scale::over_values(values, colour, 1.0),
-            colorous::VIRIDIS,
-        )
+fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: bool, shading: Shading) -> Canvas {
+    let along = |edges: &[f64], unit| match shading {
+        Shading::Amounts => Scale::over_edges(edges, unit),
+        _ => Scale::linear(edges[0], edges[edges.len() - 1], unit),
+    };
+    let (x, y) = (along(edges[0], x), along(edges[1], y));
+    let (colour, gradient) = match shading {
+        Shading::Amounts => (Scale::over_values(values, colour, 1.0), colorous::VIRIDIS),
+        Shading::Temperatures => (Scale::around(values.iter().copied(), colour, 0.0), colorous::INFERNO),
+        Shading::Occupations => (Scale::linear(0.0, 1.0, colour), colorous::GREYS),
     };
     let frame = Frame::with_aspect(if to_scale { y.span() / x.span() } else { 0.7 });
     let mut canvas = Canvas::new(frame, &x, &y);
@@ -120,8 +114,7 @@ fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: 
     let bin = |edges: &[f64], value: f64| edges[1..edges.len() - 1].partition_point(|&edge| edge <= value);
     canvas.raster(frame, |u, v| {
         let value = values[bin(edges[0], x.value(u)) * (edges[1].len() - 1) + bin(edges[1], y.value(v))];
-        // Cells with no score stay blank.
-        (value > 0.0 || is_temperature).then(|| paint(colour.share(value)))
+        (value > 0.0 || shading != Shading::Amounts).then(|| paint(colour.share(value)))
     });
     canvas.colour_bar(&colour, paint);
     canvas

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::formats::number::significant;
 use crate::gpu::Device;
 use crate::numerics::sparse::Sparse;
-use crate::output::{Axis, Check, Content, Curve, Export, Figure, Label, Quantity};
+use crate::output::{Axis, Check, Content, Curve, Export, Figure, Label, Quantity, Shading};
 use crate::scene::units::NONE;
 use crate::solvers::{Progress, Results, Simulation, state};
 
@@ -169,6 +169,7 @@ pub(super) fn pattern(matrix: &Sparse) -> Figure {
         x: Label::new("column", NONE),
         y: Label::new("−row", NONE),
         content: Content::Map {
+            shading: Shading::Amounts,
             x_edges: edges(0.0),
             y_edges: edges(-(rows as f64)),
             values,

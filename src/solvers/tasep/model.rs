@@ -71,6 +71,12 @@ pub(super) struct Model {
     pub warnings: Vec<Warning>,
 }
 
+impl Model {
+    pub fn has_rates(&self) -> bool {
+        self.ensembles.iter().any(|own| own.rates_from.is_some())
+    }
+}
+
 impl Process {
     pub fn density(&self) -> f64 {
         self.particles / self.sites as f64

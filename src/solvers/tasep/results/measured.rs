@@ -109,12 +109,6 @@ fn large_deviations(jumps: &Count, ensemble: &Ensemble, scale: Scale) -> Vec<Est
 
 fn add_scaled(sheet: &mut Sheet, jumps: &Count, ensemble: &Ensemble) {
     let (scale, time) = (Scale::of(&ensemble.process).unwrap_or(Scale::UNDEFINED), [sheet.time.clone()]);
-    sheet.add(estimated(
-        "jumps.ratio",
-        "c3²/(c2 c4) of the rates of all jumps",
-        &[],
-        [jumps.of_rates(ensemble, ratio)],
-    ));
     sheet.add(exact(
         "scaled.time",
         "τ = λ √χ t/L^(3/2)",
@@ -131,6 +125,17 @@ fn add_scaled(sheet: &mut Sheet, jumps: &Count, ensemble: &Ensemble) {
             (format!("scaled.cumulant{}", order + 1), format!("Cumulant {} of (Y − Ljt)/√(χL³)", order + 1));
         sheet.add(estimated(&name, &description, &time, jumps.cumulants.iter().zip(&ensemble.times).map(scaled)));
     }
+}
+
+/// What tends to Derrida and Lebowitz's laws.
+fn add_universal(sheet: &mut Sheet, jumps: &Count, ensemble: &Ensemble) {
+    let scale = Scale::of(&ensemble.process).unwrap_or(Scale::UNDEFINED);
+    sheet.add(estimated(
+        "jumps.ratio",
+        "c3²/(c2 c4) of the rates of all jumps",
+        &[],
+        [jumps.of_rates(ensemble, ratio)],
+    ));
     let description = "The scaled growth of ln ⟨exp γY⟩, where the samples support it";
     sheet.add(estimated(
         "scaled.large_deviation",
@@ -157,12 +162,16 @@ pub(super) fn add(sheet: &mut Sheet, model: &Model, ensemble: &Ensemble, log: &L
     let jumps = Count::new("jumps", "all jumps", log, |moment| &moment.jumps);
     let bond = Count::new("bond", "the jumps over the bond", log, |moment| &moment.crossings);
     let (process, time): (_, [Axis; 1]) = (&ensemble.process, [sheet.time.clone()]);
-    for count in [&jumps, &bond] {
-        count.add_cumulants(sheet);
-        count.add_rates(sheet, ensemble);
-    }
-    if model.ensembles.iter().any(|own| own.process.is_solvable()) {
+    let is_solvable = model.ensembles.iter().any(|own| own.process.is_solvable());
+    [&jumps, &bond].into_iter().for_each(|count| count.add_cumulants(sheet));
+    if is_solvable {
         add_scaled(sheet, &jumps, ensemble);
+    }
+    if model.has_rates() {
+        [&jumps, &bond].into_iter().for_each(|count| count.add_rates(sheet, ensemble));
+    }
+    if model.has_rates() && is_solvable {
+        add_universal(sheet, &jumps, ensemble);
     }
     if model.ensembles.iter().any(|own| Line::of(own).is_some()) {
         add_fluctuation(sheet, &bond, ensemble);

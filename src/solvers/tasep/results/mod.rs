@@ -91,7 +91,7 @@ pub(super) fn notes(model: &Model) -> Vec<String> {
     }
     notes.push(match ensemble.rates_from {
         Some(first) => format!("{size} rates are from step {} to step {}.", ensemble.times[first], ensemble.end()),
-        None => "Rates need two late times; see \"rates_from\".".into(),
+        None => format!("{size} times are too few or too early for long-time rates; see \"rates_from\"."),
     });
     notes
         .extend(Line::of(ensemble).map(|line| format!("The bond's fluctuation tends to the {} law.", line.limit.name)));

@@ -1,6 +1,6 @@
 //! The space-time picture of one replica.
 
-use crate::output::{Content, Figure, Label};
+use crate::output::{Content, Figure, Label, Shading};
 use crate::scene::units::NONE;
 use crate::solvers::tasep::automaton::Automaton;
 use crate::solvers::tasep::model::Model;
@@ -36,6 +36,12 @@ pub(super) fn space_time(model: &Model) -> Figure {
         title: "The first replica".into(),
         x: Label::new("site", NONE),
         y: Label::new("time", "steps"),
-        content: Content::Map { x_edges, y_edges, values, label: Label::new("occupation", NONE) },
+        content: Content::Map {
+            x_edges,
+            y_edges,
+            values,
+            label: Label::new("occupation", NONE),
+            shading: Shading::Occupations,
+        },
     }
 }
