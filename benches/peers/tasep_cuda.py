@@ -97,4 +97,5 @@ def speed(p: float, block: int) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("p", nargs="*", type=float, default=[0.5, 0.3])
-    print(json.dumps({p: max(speed(p, block) for block in (64, 128)) for p in parser.parse_args().p}))
+    chances = parser.parse_args().p
+    print(json.dumps({p: max(speed(p, block) for block in (64, 128)) for p in chances}))

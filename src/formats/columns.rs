@@ -21,25 +21,52 @@ pub(crate) fn read<const N: usize>(path: &Path) -> Result<Vec<Row<N>>> {
 
 /// The columns of these `names` in a file that has a header, and may have others.
 pub(crate) fn read_named<const N: usize>(path: &Path, names: [&str; N]) -> Result<Vec<Row<N>>> {
-    let (text, keys) = (text::read(path)?, names.map(|name| Column::parse(name).key()));
-    let among_others = || {
-        let table = Table::named(&text, &keys.each_ref().map(String::as_str))?;
-        // Among those that differ only in case, as T and t do, the one that is spelt alike.
-        let column = |(name, key): (&&str, &String)| {
-            let alike = table.columns.iter().position(|column| column.name == Column::parse(name).name);
-            alike.map_or_else(|| table.require(&[key]), Ok)
-        };
-        let rows = table.read(&names.iter().zip(&keys).map(column).collect::<Result<Vec<_>, String>>()?)?;
-        rows.check_real(&names)?;
-        let row = |(index, &line): (usize, &u32)| Row {
-            line: line as usize,
-            values: std::array::from_fn(|column| rows.columns[column][index]),
-        };
-        Ok(rows.lines.iter().enumerate().map(row).collect())
+    let text = text::read(path)?;
+    Ok(parse_named(&text, names).map_err(|cause| Error::input(format!("{}{cause}", path.display())))?.0)
+}
+
+/// A file's only column, or that of this `name`; and the unit in its heading.
+pub(crate) fn read_one(path: &Path, name: Option<&str>) -> Result<(Vec<Row<1>>, Option<String>)> {
+    let text = text::read(path)?;
+    let alone = || {
+        let rows = parse::<1>(&text)?;
+        let above = text.lines().take(rows[0].line - 1).map(|line| line.trim_matches(['#', '"', ',', ';', ' ', '\t']));
+        Ok::<_, String>((rows, above.filter(|line| !line.is_empty()).last().map(Column::parse)))
     };
-    let is_alone = N == 1 && text.lines().any(|line| Column::parse(line).key() == keys[0]);
-    if is_alone { parse(&text) } else { among_others() }
-        .map_err(|cause| Error::input(format!("{}{cause}", path.display())))
+    let is_named = |heading: &Column| name.is_some_and(|name| heading.key() == Column::parse(name).key());
+    let found = match (name, alone()) {
+        (None, found) => found.map_err(|cause| {
+            cause + if text.contains([',', ';', '\t']) { "; name a \"column\" if there are several" } else { "" }
+        }),
+        (_, Ok((rows, Some(heading)))) if is_named(&heading) => Ok((rows, Some(heading))),
+        (Some(name), _) => parse_named(&text, [name]).map(|(rows, [heading])| (rows, Some(heading))),
+    };
+    let (rows, heading) = found.map_err(|cause| Error::input(format!("{}{cause}", path.display())))?;
+    Ok((rows, heading.and_then(|heading| heading.unit)))
+}
+
+/// With their headings. The error is what follows the file's name in a message.
+fn parse_named<const N: usize>(text: &str, names: [&str; N]) -> Result<(Vec<Row<N>>, [Column; N]), String> {
+    let keys = names.map(|name| Column::parse(name).key());
+    let first = text.lines().find_map(content).unwrap_or_default();
+    let table = Table::named(text, &keys.each_ref().map(String::as_str))
+        .map_err(|cause| format!("{cause}; the file begins with \"{first:.60}\""))?;
+    // Among those that differ only in case, as T and t do, the one that is spelt alike.
+    let column = |(name, key): (&&str, &String)| {
+        let alike = table.columns.iter().position(|column| column.name == Column::parse(name).name);
+        alike.map_or_else(|| table.require(&[key]), Ok)
+    };
+    let wanted = names.iter().zip(&keys).map(column).collect::<Result<Vec<_>, String>>()?;
+    let rows = table.read(&wanted)?;
+    rows.check_real(&names)?;
+    let row = |(index, &line): (usize, &u32)| Row {
+        line: line as usize,
+        values: std::array::from_fn(|column| rows.columns[column][index]),
+    };
+    Ok((
+        rows.lines.iter().enumerate().map(row).collect(),
+        std::array::from_fn(|own| table.columns[wanted[own]].clone()),
+    ))
 }
 
 /// The error is what follows the file's name in a message.
@@ -48,7 +75,10 @@ fn parse<const N: usize>(text: &str) -> Result<Vec<Row<N>>, String> {
         (1..).zip(text.lines()).filter_map(|(line, text)| Some((line, content(text)?.trim()))).collect();
     // The last row shows the separator: it cannot be a title.
     let last = lines.last().map_or("", |line| line.1);
-    let separator = [b';', b'\t', b',', b' '].into_iter().find(|&separator| {
+    let mut candidates = [b';', b'\t', b',', b' '];
+    // In a single column, "1," ends in a separator and not in a decimal comma.
+    candidates.sort_by_key(|&separator| !last.contains(char::from(separator)));
+    let separator = candidates.into_iter().find(|&separator| {
         let cells = split(last, separator);
         cells.len() == N && cells.iter().all(|cell| number(cell).is_some())
     });
@@ -60,7 +90,7 @@ fn parse<const N: usize>(text: &str) -> Result<Vec<Row<N>>, String> {
     for &(line, content) in &lines {
         let cells = split(content, separator.unwrap_or(b' '));
         // A first row with a typing error is not a title.
-        if rows.is_empty() && is_title(&cells, N) {
+        if rows.is_empty() && is_title(&cells, N) && !matches!(cells[..], [only] if N == 1 && is_missing(only)) {
             let ends_in_a_number = cells.len() == N && number(cells[N - 1]).is_some();
             doubtful = ends_in_a_number
                 .then(|| format!(":{line}: {:?} is not a number; if this line is a title, start it with #", cells[0]));
@@ -110,6 +140,13 @@ pub(super) fn split(line: &str, separator: u8) -> Vec<&str> {
 
 /// Taken for a comment, one of these in the first column would silently drop its row.
 const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
+/// Whether it stands where a number should.
+fn is_missing(cell: &str) -> bool {
+    cell.parse::<f64>().is_ok()
+        || SPREADSHEET_ERRORS.contains(&cell)
+        || ["na", "n/a", "null", "none"].contains(&&*cell.to_lowercase())
+}
 
 /// A line without its comment; `None` if it holds no more than separators.
 pub(super) fn content(line: &str) -> Option<&str> {

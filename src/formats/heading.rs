@@ -46,7 +46,9 @@ pub(super) fn parse(line: &str) -> (Vec<Column>, u8) {
 }
 
 pub(super) fn separator(line: &str) -> u8 {
-    b";\t,".iter().copied().find(|&separator| split(line, separator).len() > 1).unwrap_or(b' ')
+    // One name may follow a column that has none.
+    let leading = line.bytes().next().filter(|first| b";,".contains(first));
+    b";\t,".iter().copied().find(|&separator| split(line, separator).len() > 1).or(leading).unwrap_or(b' ')
 }
 
 /// Empty cells at the start are kept: pandas gives its index no name.

@@ -93,10 +93,14 @@ fn hop_probabilities_come_from_a_file_as_from_a_list() {
         ("0.5\n0.25\n1\n", None),
         ("\u{feff}p\r\n0,5\r\n0,25\r\n1\r\n\r\n", None),
         ("site,p\n0,0.5\n1,0.25\n2,1", Some("p")),
-        ("p\n0.5\n0.25\n1\n", Some("p")),
+        ("\"p\",\n0.5,\n0.25,\n1,\n", Some("p")),
+        (",p\n0,0.5\n1,0.25\n2,1\n", Some("p")),
+        ("p [%]\n50\n25\n100\n", None),
+        ("site;p (%)\n0;50\n1;25\n2;100\n", Some("p")),
     ] {
         assert_eq!(from(text, column).unwrap(), [0.5, 0.25, 1.0]);
     }
     assert!(from("0.5\n2.5\n1\n", None).unwrap_err().contains(":2: a probability must be from 0 to 1"));
-    assert!(from("0,0.5\n1,0.25\n2,1\n", None).is_err());
+    assert!(from("0,0.5\n1,0.25\n2,1\n", None).unwrap_err().contains("name a \"column\""));
+    assert!(from("NaN\n0.5\n0.25\n1\n", None).unwrap_err().contains(":1: \"NaN\" is not a number"));
 }

@@ -22,7 +22,7 @@ fn every_update_and_start_follows_its_transfer_matrix() {
 /// Between two late times.
 fn rates_of(case: &Value) -> Summary {
     let mut scene = small_ring(case, "step", sized(2e5, 1e6));
-    scene["times"] = json!([48, 160]);
+    scene["times"] = json!({"scaled": [0.6, 2, 4]});
     run(scene)
 }
 
@@ -30,10 +30,39 @@ fn rates_of(case: &Value) -> Summary {
 fn rates_are_those_of_the_bethe_ansatz() {
     for case in references("small_rings") {
         let summary = rates_of(&case);
-        (0..4).for_each(|order| {
-            assert_agrees(&summary, &format!("jumps.rate{}", order + 1), 0, number(&case["rates"][order]))
-        });
-        assert_agrees(&summary, "bond.rate1", 0, number(&case["rates"][0]) / number(&case["sites"]));
+        for (order, rate) in (1..).zip(case["rates"].as_array().unwrap()) {
+            assert_agrees(&summary, &format!("jumps.rate{order}"), 0, number(rate));
+            assert_agrees(&summary, &format!("bond.rate{order}"), 0, number(rate) / number(&case["sites"]).powi(order));
+        }
+    }
+}
+
+#[test]
+fn rates_that_would_mislead_are_left_out() {
+    let has = |more: Value, name: &str| {
+        let mut scene = json!({"lattice": ring(20, 10), "hop_probability": 0.5, "start": "step", "times": [80, 160], "samples": 64});
+        scene.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        finish(&load(scene).unwrap(), &cpu()).result(name).is_some()
+    };
+    // τ is 1/2 at 75 steps.
+    assert!(
+        has(json!({}), "jumps.rate4") && !has(json!({}), "bond.rate1") && has(json!({"rates_from": 80}), "bond.rate1")
+    );
+    assert!(has(json!({"start": "bernoulli"}), "jumps.rate1") && !has(json!({"start": "bernoulli"}), "jumps.rate2"));
+    assert!(!has(json!({"hop_probability": 1}), "jumps.rate1"));
+    // At τ = 0.01, a fixed number of particles has already shifted Baik and Rains's mean by 0.03.
+    let at_the_peak =
+        |start: &str| json!({"lattice": ring(384, 256), "hop_probability": 0.75, "start": start, "times": 54});
+    assert!(has(at_the_peak("bernoulli"), "fluctuation.mean") && !has(at_the_peak("stationary"), "fluctuation.mean"));
+}
+
+#[test]
+fn a_fair_coin_has_honest_errors() {
+    for seed in 0..100 {
+        let scene = json!({"lattice": ring(4, 1), "hop_probability": 0.5, "times": 1, "samples": 1e4, "seed": seed});
+        let summary = finish(&load(scene).unwrap(), &cpu());
+        assert_agrees(&summary, "jumps.cumulant2", 0, 0.25);
+        assert_agrees(&summary, "jumps.cumulant4", 0, -0.125);
     }
 }
 

@@ -76,3 +76,13 @@ fn the_constants_and_the_universal_function_have_their_known_values() {
         assert!(difference.abs() < 0.01 * 0.25f64.powi(4), "{window:?}");
     }
 }
+
+#[test]
+fn rates_are_right_or_undefined_as_followers_become_certain() {
+    // They tend to those of one cluster of ten, which hops with 1/2.
+    for follow in [0.99999, 0.999999, 0.9999999, 0.999999999] {
+        let found = rates(&theory(ring(20, 10), "generalised", &json!(0.5), &json!(follow)));
+        assert_within(found[0], 5.0, 1e-3, "c1");
+        assert!(found[3].is_nan() || (found[3] + 1250.0).abs() < 5e6 * (1.0 - follow), "{follow}: {found:?}");
+    }
+}

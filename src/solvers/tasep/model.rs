@@ -53,8 +53,8 @@ pub(super) struct Ensemble {
     pub warm_up: u64,
     /// Rising.
     pub times: Vec<u64>,
-    /// Long-time rates are from this one of the times to the last.
-    pub rates_from: Option<usize>,
+    /// Long-time rates are from this one of the times to the last: those of all jumps, and of the bond.
+    pub rates_from: [Option<usize>; 2],
     pub samples: u64,
 }
 
@@ -69,12 +69,6 @@ pub(super) struct Model {
     pub histogram_bins: usize,
     pub picture_steps: u64,
     pub warnings: Vec<Warning>,
-}
-
-impl Model {
-    pub fn has_rates(&self) -> bool {
-        self.ensembles.iter().any(|own| own.rates_from.is_some())
-    }
 }
 
 impl Process {

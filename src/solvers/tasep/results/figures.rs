@@ -1,5 +1,6 @@
 //! The data beside the theory.
 
+use super::measured::COUNTS;
 use super::sheet::{MOMENTS, Sheet};
 use crate::output::{Content, Curve, Figure, Label, Quantity};
 use crate::scene::units::NONE;
@@ -66,8 +67,12 @@ impl Plotter<'_> {
                 self.data(&format!("jumps.{name}"), |own, _| own.times.iter().map(|&time| time as f64).collect())?;
             return Some(chart(&name, &format!("Cumulant {order} of all jumps"), ["time", &what], curves));
         };
-        // Through the last point of the largest ring that has one.
-        let [x, y] = *curves[1..].iter().rev().find_map(|curve| curve.points.last())?;
+        // Through the last point of the largest among the rings that have the most samples.
+        let ends = curves[1..]
+            .iter()
+            .zip(&self.sizes)
+            .filter_map(|(curve, size)| Some((*curve.points.last()?, size.0.samples)));
+        let ([x, y], _) = ends.max_by_key(|end| end.1)?;
         curves.push(Curve::guides(
             "Derrida and Lebowitz's late slope",
             [[[x / 4.0, y - 0.75 * x * slopes()[order - 1]], [x, y]]],
@@ -118,7 +123,7 @@ impl Plotter<'_> {
         Some(curves).filter(|curves| !curves.is_empty())
     }
 
-    fn histogram(&self, count: &str, what: &str) -> Option<Figure> {
+    fn histogram(&self, (count, what): (&str, &str)) -> Option<Figure> {
         let curves = self.by_time(|sheet, time, label| {
             let value = |name: &str| sheet.get(&format!("{count}.{name}")).map(|own| own.values[time]);
             let (start, width) = (value("histogram_start")?, value("histogram_width")?);
@@ -148,12 +153,8 @@ fn row(result: &Quantity, time: usize) -> &[f64] {
 
 pub(super) fn of(model: &Model, sheets: &[Sheet]) -> Vec<Figure> {
     let plotter = Plotter { sizes: model.ensembles.iter().zip(sheets).collect() };
-    let others = [
-        plotter.large_deviation(),
-        plotter.profiles(),
-        plotter.histogram("jumps", "all jumps"),
-        plotter.histogram("bond", "the jumps over the bond"),
-    ];
+    let others =
+        [plotter.large_deviation(), plotter.profiles(), plotter.histogram(COUNTS[0]), plotter.histogram(COUNTS[1])];
     let (fluctuations, cumulants) =
         ((0..4).map(|order| plotter.fluctuation(order)), (1..=4).map(|order| plotter.cumulant(order)));
     cumulants.chain(fluctuations).chain(others).flatten().collect()

@@ -1,5 +1,6 @@
 //! What the replicas have shown.
 
+use std::f64::consts::SQRT_2;
 use std::slice;
 
 use rayon::prelude::*;
@@ -9,7 +10,7 @@ use crate::numerics::batches::Estimate;
 use crate::output::Axis;
 use crate::solvers::tasep::histogram::Histogram;
 use crate::solvers::tasep::log::{Log, Moment};
-use crate::solvers::tasep::model::{Ensemble, Model};
+use crate::solvers::tasep::model::{Ensemble, Model, Start};
 use crate::solvers::tasep::tally::{Jackknife, Tally};
 use crate::solvers::tasep::theory::bethe::ratio;
 use crate::solvers::tasep::theory::derrida_lebowitz::TABLE;
@@ -19,6 +20,9 @@ use crate::solvers::tasep::theory::line::Line;
 /// A mean of exp(γY) is given only where at least so many samples carry it.
 const EFFECTIVE_SAMPLES: f64 = 1000.0;
 
+/// The names of the two counts, and what descriptions call them.
+pub(super) const COUNTS: [(&str, &str); 2] = [("jumps", "all jumps"), ("bond", "the jumps over the bond")];
+
 type Cumulants = Jackknife<[f64; 4]>;
 
 /// One of the two counts.
@@ -27,26 +31,37 @@ struct Count<'a> {
     what: &'static str,
     tallies: Vec<&'a Tally>,
     cumulants: Vec<Cumulants>,
+    rates_from: Option<usize>,
 }
 
 impl<'a> Count<'a> {
-    fn new(name: &'static str, what: &'static str, log: &'a Log, tally: fn(&Moment) -> &Tally) -> Self {
-        let tallies = Vec::from_iter(log.moments.iter().map(tally));
-        Self { name, what, cumulants: tallies.par_iter().map(|tally| tally.cumulants()).collect(), tallies }
+    fn new(index: usize, ensemble: &Ensemble, log: &'a Log) -> Self {
+        let tallies = Vec::from_iter(log.moments.iter().map(|moment| [&moment.jumps, &moment.crossings][index]));
+        let ((name, what), rates_from) = (COUNTS[index], ensemble.rates_from[index]);
+        Self { name, what, cumulants: tallies.par_iter().map(|tally| tally.cumulants()).collect(), tallies, rates_from }
+    }
+
+    /// The even ones of a fair coin have no error of first order in 1/√n, so that of second order is added.
+    fn cumulant(&self, time: usize, order: usize) -> Estimate {
+        let Estimate { mean, sigma } = self.cumulants[time].estimate(|own| own[order]);
+        let variance = self.cumulants[time].whole()[1];
+        let floor =
+            [0.0, variance, 0.0, 8.0 * variance * variance][order] * SQRT_2 / self.tallies[time].samples() as f64;
+        Estimate { mean, sigma: sigma.hypot(floor) }
     }
 
     fn add_cumulants(&self, sheet: &mut Sheet) {
         for order in 0..4 {
             let (name, description) =
                 (format!("{}.cumulant{}", self.name, order + 1), format!("Cumulant {} of {}", order + 1, self.what));
-            let values = self.cumulants.iter().map(|own| own.estimate(|own| own[order]));
+            let values = (0..self.tallies.len()).map(|time| self.cumulant(time, order));
             sheet.add(estimated(&name, &description, slice::from_ref(&sheet.time), values));
         }
     }
 
     /// The estimate of a function of the rates.
     fn of_rates(&self, ensemble: &Ensemble, of: impl Fn([f64; 4]) -> f64) -> Estimate {
-        ensemble.rates_from.map_or(Estimate::UNDEFINED, |first| {
+        self.rates_from.map_or(Estimate::UNDEFINED, |first| {
             let steps = (ensemble.end() - ensemble.times[first]) as f64;
             let slopes = |late: [f64; 4], early: [f64; 4]| std::array::from_fn(|i| (late[i] - early[i]) / steps);
             self.cumulants[self.cumulants.len() - 1].zip(&self.cumulants[first], slopes).estimate(of)
@@ -54,7 +69,9 @@ impl<'a> Count<'a> {
     }
 
     fn add_rates(&self, sheet: &mut Sheet, ensemble: &Ensemble) {
-        for order in 0..4 {
+        // Where each ring keeps its own number of particles, cumulant n grows as t^n.
+        let orders = if ensemble.process.ends.is_none() && ensemble.process.start == Start::Bernoulli { 1 } else { 4 };
+        for order in 0..orders {
             let name = format!("{}.rate{}", self.name, order + 1);
             let description = format!("The late growth of cumulant {} of {}, per step", order + 1, self.what);
             sheet.add(estimated(&name, &description, &[], [self.of_rates(ensemble, |rates| rates[order])]));
@@ -92,7 +109,7 @@ fn share(count: u64, samples: u64) -> Estimate {
 fn large_deviations(jumps: &Count, ensemble: &Ensemble, scale: Scale) -> Vec<Estimate> {
     let [gamma_unit, unit] = scale.of_large_deviations();
     let at = |gamma: f64| {
-        let ends = [ensemble.rates_from?, ensemble.times.len() - 1];
+        let ends = [jumps.rates_from?, ensemble.times.len() - 1];
         let [early, late] = ends.map(|time| {
             let (tally, centre) = (jumps.tallies[time], jumps.cumulants[time].whole()[0]);
             let [once, twice] = [gamma, 2.0 * gamma].map(|own| tally.generating_function(own, centre));
@@ -116,14 +133,14 @@ fn add_scaled(sheet: &mut Sheet, jumps: &Count, ensemble: &Ensemble) {
         ensemble.times.iter().map(|&own| own as f64 / scale.time),
     ));
     for order in 0..4 {
-        let scaled = |(cumulants, &time): (&Cumulants, &u64)| {
+        let scaled = |(index, &time): (usize, &u64)| {
             let drift = if order == 0 { scale.drift * time as f64 } else { 0.0 };
-            let Estimate { mean, sigma } = cumulants.estimate(|own| own[order]);
+            let Estimate { mean, sigma } = jumps.cumulant(index, order);
             Estimate { mean: mean - drift, sigma }.times(scale.jumps.powi(-1 - order as i32))
         };
         let (name, description) =
             (format!("scaled.cumulant{}", order + 1), format!("Cumulant {} of (Y − Ljt)/√(χL³)", order + 1));
-        sheet.add(estimated(&name, &description, &time, jumps.cumulants.iter().zip(&ensemble.times).map(scaled)));
+        sheet.add(estimated(&name, &description, &time, ensemble.times.iter().enumerate().map(scaled)));
     }
 }
 
@@ -159,18 +176,18 @@ fn add_fluctuation(sheet: &mut Sheet, bond: &Count, ensemble: &Ensemble) {
 }
 
 pub(super) fn add(sheet: &mut Sheet, model: &Model, ensemble: &Ensemble, log: &Log) {
-    let jumps = Count::new("jumps", "all jumps", log, |moment| &moment.jumps);
-    let bond = Count::new("bond", "the jumps over the bond", log, |moment| &moment.crossings);
+    let [jumps, bond] = [0, 1].map(|index| Count::new(index, ensemble, log));
+    let has_rates = |index: usize| model.ensembles.iter().any(|own| own.rates_from[index].is_some());
     let (process, time): (_, [Axis; 1]) = (&ensemble.process, [sheet.time.clone()]);
     let is_solvable = model.ensembles.iter().any(|own| own.process.is_solvable());
     [&jumps, &bond].into_iter().for_each(|count| count.add_cumulants(sheet));
     if is_solvable {
         add_scaled(sheet, &jumps, ensemble);
     }
-    if model.has_rates() {
-        [&jumps, &bond].into_iter().for_each(|count| count.add_rates(sheet, ensemble));
+    for index in (0..2).filter(|&index| has_rates(index)) {
+        [&jumps, &bond][index].add_rates(sheet, ensemble);
     }
-    if model.has_rates() && is_solvable {
+    if has_rates(0) && is_solvable {
         add_universal(sheet, &jumps, ensemble);
     }
     if model.ensembles.iter().any(|own| Line::of(own).is_some()) {

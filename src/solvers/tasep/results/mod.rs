@@ -89,10 +89,14 @@ pub(super) fn notes(model: &Model) -> Vec<String> {
     if process.update == Update::Random {
         notes.push(format!("A step is {} picks of a bond, which is not continuous time.", process.turns_per_step()));
     }
-    notes.push(match ensemble.rates_from {
-        Some(first) => format!("{size} rates are from step {} to step {}.", ensemble.times[first], ensemble.end()),
-        None => format!("{size} times are too few or too early for long-time rates; see \"rates_from\"."),
-    });
+    for ((_, what), first) in measured::COUNTS.iter().zip(ensemble.rates_from) {
+        notes.push(match first {
+            Some(first) => {
+                format!("{size} rates of {what} are from step {} to step {}.", ensemble.times[first], ensemble.end())
+            }
+            None => format!("{size} times are too few or too early for the rates of {what}; see \"rates_from\"."),
+        });
+    }
     notes
         .extend(Line::of(ensemble).map(|line| format!("The bond's fluctuation tends to the {} law.", line.limit.name)));
     notes.extend(phases::of(process).map(|phase| format!("A long chain with these ends is in the {}.", phase.name)));

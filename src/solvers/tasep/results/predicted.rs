@@ -1,7 +1,6 @@
 //! What theory says, and the probabilities that were really used.
 
-use super::sheet::{MOMENTS, Sheet, argument, exact};
-use crate::output::Axis;
+use super::sheet::{MOMENTS, Sheet, argument, exact, numbered};
 use crate::solvers::tasep::model::{Ensemble, Model, Update};
 use crate::solvers::tasep::theory::kpz::Constants;
 use crate::solvers::tasep::theory::line::Line;
@@ -40,8 +39,10 @@ pub(super) fn add(sheet: &mut Sheet, model: &Model, ensemble: &Ensemble) {
         add("hop_probability", "As it was used", process.hops[0].probability());
     } else {
         let count = process.sites - usize::from(process.ends.is_some());
+        // Histories with one name for their axis share a table.
+        let axis = if model.lists_sizes { format!("site_L{}", process.sites) } else { "site".into() };
         let values = process.hops.iter().cycle().take(count).map(|hop| hop.probability());
-        sheet.by_site.push(exact("hop_probability", "As it was used", &[Axis::indices("site", count)], values));
+        sheet.by_site.push(exact("hop_probability", "As it was used", &[numbered(&axis, count)], values));
     }
     if let Update::Generalised(follow) = process.update {
         add("follow_probability", "As it was used", follow.probability());

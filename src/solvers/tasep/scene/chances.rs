@@ -34,15 +34,14 @@ pub(super) fn chance(field: &Field, warnings: &mut Vec<Warning>) -> Result<Chanc
 fn from_file(path: &Field, field: &Field) -> Result<Vec<f64>> {
     field.keys(&["path", "column"])?;
     let file = path.file()?;
-    let rows = match field.get("column") {
-        Some(column) => columns::read_named(&file, [column.text()?]),
-        None => columns::read::<1>(&file),
-    };
+    let (rows, unit) =
+        columns::read_one(&file, field.optional("column", Field::text)?).map_err(|cause| path.error(cause))?;
     let within = |row: columns::Row<1>| {
-        let outside = || path.error(format!("{}:{}: {RULE}, but this is {}", file.display(), row.line, row.values[0]));
-        (0.0..=1.0).contains(&row.values[0]).then_some(row.values[0]).ok_or_else(outside)
+        let value = row.values[0] / if unit.as_deref() == Some("%") { 100.0 } else { 1.0 };
+        let outside = || path.error(format!("{}:{}: {RULE}, but this is {value}", file.display(), row.line));
+        (0.0..=1.0).contains(&value).then_some(value).ok_or_else(outside)
     };
-    rows.map_err(|cause| path.error(cause))?.into_iter().map(within).collect()
+    rows.into_iter().map(within).collect()
 }
 
 fn with_defects(field: &Field, count: usize) -> Result<Vec<f64>> {
@@ -58,8 +57,9 @@ fn with_defects(field: &Field, count: usize) -> Result<Vec<f64>> {
     Ok(given.into_iter().map(|own| own.unwrap_or(bulk)).collect())
 }
 
-/// For the `count` sites that have another ahead; or one, if they are alike.
-pub(super) fn hops(field: &Field, count: usize, warnings: &mut Vec<Warning>) -> Result<Vec<Chance>> {
+/// For each site that has another ahead; or one, if they are alike.
+pub(super) fn hops(field: &Field, sites: usize, is_open: bool, warnings: &mut Vec<Warning>) -> Result<Vec<Chance>> {
+    let count = sites - usize::from(is_open);
     let values = match field.get("path") {
         Some(path) => from_file(&path, field)?,
         None if field.is_list() => field.items()?.iter().map(probability).collect::<Result<_>>()?,
@@ -67,7 +67,8 @@ pub(super) fn hops(field: &Field, count: usize, warnings: &mut Vec<Warning>) -> 
         None => return Ok(vec![chance(field, warnings)?]),
     };
     if values.len() != count {
-        let cause = "one for each site that has another ahead, which the last of an open chain has not";
+        let cause =
+            if is_open { "one for each site but the last, which has the \"exit\"" } else { "one for each site" };
         return Err(field.error(format!("it has {} values, but needs {count}: {cause}", values.len())));
     }
     let mut hops = Vec::from_iter(values.into_iter().map(|value| rounded(value, warnings)));

@@ -48,8 +48,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
     let lists_sizes = field.require("sites")?.is_list();
     let mut processes = Vec::new();
     for &(sites, particles) in &sizes {
-        let hops =
-            chances::hops(&root.require("hop_probability")?, sites - usize::from(ends.is_some()), &mut warnings)?;
+        let hops = chances::hops(&root.require("hop_probability")?, sites, ends.is_some(), &mut warnings)?;
         let process = Process { sites, particles, ends, update, hops, start, bond: 0 };
         processes.push(Process { bond: lattice::bond(root, &process)?, ..process });
     }

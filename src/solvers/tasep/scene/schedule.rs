@@ -13,8 +13,8 @@ const MAX_TIMES: usize = 1000;
 /// A bond is crossed once a step at the most, or on average.
 const MAX_STEPS: u64 = 1 << 31;
 const MAX_SAMPLES: u64 = 1 << 40;
-/// By this τ, a ring has forgotten its start.
-const RELAXED: f64 = 0.5;
+/// By these τ, all jumps and those over a bond have forgotten the start. A bond also feels the waves that go round.
+const RELAXED: [(&str, f64); 2] = [("all jumps", 0.5), ("the bond", 2.0)];
 /// A start that is made stationary by marching gets so many steps, times L^(3/2) over the mean hop probability.
 const WARM_UP: f64 = 10.0;
 
@@ -62,7 +62,7 @@ pub(super) fn read(
             return Err(field.error(format!("the sums of powers could overflow; {MAX_SAMPLES} samples are the most")));
         }
         let (warm_up, samples) = (warm_up(root, &process, warnings)?, field.count(1..=MAX_SAMPLES)?);
-        let mut ensemble = Ensemble { process, warm_up, times, rates_from: None, samples };
+        let mut ensemble = Ensemble { process, warm_up, times, rates_from: [None; 2], samples };
         ensemble.rates_from = rates_from(root, &ensemble, &given, warnings)?;
         updates += samples as f64 * ensemble.updates() as f64;
         if updates > 1e19 {
@@ -89,33 +89,42 @@ fn warm_up(root: &Field, process: &Process, warnings: &mut Vec<Warning>) -> Resu
                 process.sites
             );
             warnings.push(Warning::new("approximate_start", message));
-            within_counters(start.as_ref().unwrap_or(root), steps)
+            let cause = "the default warm-up to a stationary state is longer than a run can be; give a \"warm_up\"";
+            (steps <= MAX_STEPS as f64)
+                .then_some(steps as u64)
+                .ok_or_else(|| start.as_ref().unwrap_or(root).error(cause))
         }
         _ => Ok(0),
     }
 }
 
 /// `given` are the times as the scene has them.
-fn rates_from(root: &Field, ensemble: &Ensemble, given: &[f64], warnings: &mut Vec<Warning>) -> Result<Option<usize>> {
+fn rates_from(
+    root: &Field,
+    ensemble: &Ensemble,
+    given: &[f64],
+    warnings: &mut Vec<Warning>,
+) -> Result<[Option<usize>; 2]> {
     let Ensemble { process, times, .. } = ensemble;
     let (earlier, scale) = (&times[..times.len() - 1], Scale::of(process));
     // A warm-up does not count: even a stationary ring's cumulants take that long to grow evenly.
-    let is_relaxed = |time: u64| scale.is_none_or(|scale| time as f64 >= (RELAXED * scale.time).round());
+    let is_after = |time: u64, tau: f64| scale.is_none_or(|scale| time as f64 >= (tau * scale.time).round());
     let Some(field) = root.get("rates_from") else {
         return Ok(match scale {
-            Some(_) => earlier.iter().position(|&time| is_relaxed(time)),
-            None => earlier.iter().rposition(|&time| time > 0 && 2 * time <= ensemble.end()),
+            Some(_) => RELAXED.map(|(_, tau)| earlier.iter().position(|&time| is_after(time, tau))),
+            // With p or μ at 1, a ring can take L² steps to settle.
+            None if process.is_even_ring() && process.start != Start::Stationary => [None; 2],
+            None => [earlier.iter().rposition(|&time| time > 0 && 2 * time <= ensemble.end()); 2],
         });
     };
     let wanted = field.number()?;
     let first = given[..earlier.len()].iter().position(|&time| time == wanted);
     let first = first.ok_or_else(|| field.error("it must be one of the \"times\", but not the last"))?;
-    if !is_relaxed(times[first]) {
-        let cause = format!(
-            "on {} sites the rates begin before τ = {RELAXED}, so they still depend on the start",
-            process.sites
-        );
-        warnings.push(Warning::new("early_rates", cause));
+    for (what, tau) in RELAXED.into_iter().filter(|&(_, tau)| !is_after(times[first], tau)) {
+        warnings.push(Warning::new(
+            "early_rates",
+            format!("the rates of {what} begin before τ = {tau}, so they still depend on the start"),
+        ));
     }
-    Ok(Some(first))
+    Ok([Some(first); 2])
 }

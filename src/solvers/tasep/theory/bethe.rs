@@ -12,6 +12,7 @@ use super::kpz::Rule;
 use crate::solvers::tasep::model::{Process, Update};
 
 const MAX_NODES: f64 = 3e7;
+const AGREEMENT: f64 = 1e-6;
 const FACTORIALS: [f64; 4] = [1.0, 2.0, 6.0, 24.0];
 
 /// The coefficients of the powers 1 to 4.
@@ -25,7 +26,7 @@ fn composed(outer: Series, [a, b, c, d]: Series) -> Series {
         [0.0, 0.0, a * a * a, 3.0 * a * a * b],
         [0.0, 0.0, 0.0, a * a * a * a],
     ];
-    std::array::from_fn(|order| outer.iter().zip(powers).map(|(own, power)| own * power[order]).sum())
+    std::array::from_fn(|order| outer.iter().zip(powers).take(order + 1).map(|(own, power)| own * power[order]).sum())
 }
 
 fn inverse([a, b, c, d]: Series) -> Series {
@@ -37,9 +38,18 @@ fn ln_1p(x: Complex64) -> Complex64 {
     Complex64::new(libm::log1p((2.0 * x.re + x.norm_sqr()).max(-1.0)) / 2.0, libm::atan2(x.im, 1.0 + x.re))
 }
 
-/// ln Λ in powers of γ, over p.
+/// ln Λ in powers of γ, over p. Near μ = 1 the higher terms do cancel. Those that differ between two circles are NaN.
 fn eigenvalue(rule: Rule, particles: f64, holes: f64) -> Option<Series> {
-    let (z, nu, mu) = (rule.fugacity(particles / (particles + holes)), 1.0 - rule.weight(), rule.follow);
+    let z = rule.fugacity(particles / (particles + holes));
+    let [first, second] = [z, z * (1.0 - 1e-5 * (1.0 - z))].map(|radius| on_circle(rule, particles, holes, radius));
+    let (first, second) = (first?, second?);
+    let is_sure =
+        |order: usize| (first[order] - second[order]).abs() <= AGREEMENT * (first[order].abs() + first[1].abs());
+    Some(std::array::from_fn(|order| if (0..=order).all(is_sure) { first[order] } else { f64::NAN }))
+}
+
+fn on_circle(rule: Rule, particles: f64, holes: f64, z: f64) -> Option<Series> {
+    let (nu, mu) = (1.0 - rule.weight(), rule.follow);
     // The trapezoid rule adds the coefficients of the powers that lie a number of nodes away.
     let nodes = Some(((4.0 * particles + 250.0 / (1.0 - z)) / 2.0).ceil()).filter(|&nodes| nodes < MAX_NODES)?;
     let (mut gamma, mut excess) = ([0.0; 4], [0.0; 4]);
@@ -47,11 +57,11 @@ fn eigenvalue(rule: Rule, particles: f64, holes: f64) -> Option<Series> {
         let offset = z * Complex64::new(-2.0 * libm::sin(angle / 2.0).powi(2), libm::sin(angle));
         let log = ln_1p(-nu * offset / (1.0 - nu * z)) - ln_1p(-offset / (1.0 - z));
         let phase = holes * log.im - particles * angle;
-        // F/u^N, over its value at the saddle.
+        // F/u^N, over its value at z.
         let factor = libm::exp(holes * log.re) * Complex64::new(libm::cos(phase), libm::sin(phase));
         let u = z + offset;
         let mut term = -rule.weight() / (particles * nodes) * u / ((1.0 - u) * (1.0 - nu * u));
-        // (1 − u)/(1 − μu), less its value at the saddle.
+        // (1 − u)/(1 − μu), less its value at z.
         let rest = (mu - 1.0) * offset / ((1.0 - mu * u) * (1.0 - mu * z));
         for order in 0..4 {
             term *= factor;

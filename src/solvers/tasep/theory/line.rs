@@ -5,6 +5,8 @@ use crate::solvers::tasep::model::{Ensemble, Start, Update};
 
 /// Beyond this τ, the fluctuations of a level start feel the ring.
 const EARLY: f64 = 0.05;
+/// The same for a stationary start with a fixed number of particles, which shifts the mean by −(τ/2)^(2/3).
+const EARLY_IF_FIXED: f64 = 1e-3;
 
 /// The law of ξ.
 pub(crate) struct Limit {
@@ -36,12 +38,21 @@ pub(crate) struct Line {
 
 impl Line {
     /// For the bond at the front of a step, a bond of a flat start at half filling, or a stationary start at the
-    /// density of the largest current.
+    /// density of the largest current; if any of the times is early enough.
     pub fn of(ensemble: &Ensemble) -> Option<Self> {
+        Self::of_start(ensemble).filter(|line| ensemble.times.iter().any(|&time| line.holds_at(time)))
+    }
+
+    fn holds_at(&self, time: u64) -> bool {
+        time > 0 && time as f64 <= self.until
+    }
+
+    fn of_start(ensemble: &Ensemble) -> Option<Self> {
         let process = Some(&ensemble.process).filter(|_| ensemble.warm_up == 0)?;
         let (level, scale) = (Constants::at(process, process.density())?, Scale::of(process)?);
         let is_ordered = matches!(process.update, Update::Backward | Update::Forward);
-        let (until, offset) = (EARLY * scale.time, if is_ordered { -0.5 } else { 0.0 });
+        let until = scale.time * if process.start == Start::Stationary { EARLY_IF_FIXED } else { EARLY };
+        let offset = if is_ordered { -0.5 } else { 0.0 };
         let is_stationary = process.start == Start::Stationary || process.hop().is_some_and(|p| process.follow(p) == p);
         match process.start {
             Start::Step if process.bond == process.particles as usize => {
@@ -71,7 +82,7 @@ impl Line {
     /// j t + s, and a (Γt)^(1/3). They are undefined once the ring is felt.
     fn centre_and_width(&self, time: u64) -> [f64; 2] {
         let Constants { current, curvature, compressibility, .. } = self.constants;
-        let time = Some(time as f64).filter(|&time| time > 0.0 && time <= self.until).unwrap_or(f64::NAN);
+        let time = if self.holds_at(time) { time as f64 } else { f64::NAN };
         let gamma = curvature * compressibility.powi(2) / 2.0;
         [current * time + self.offset, self.limit.width * libm::cbrt(gamma * time)]
     }
