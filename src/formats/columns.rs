@@ -28,21 +28,39 @@ pub(crate) fn read_named<const N: usize>(path: &Path, names: [&str; N]) -> Resul
 /// A file's only column, or that of this `name`; and the unit in its heading.
 pub(crate) fn read_one(path: &Path, name: Option<&str>) -> Result<(Vec<Row<1>>, Option<String>)> {
     let text = text::read(path)?;
-    let alone = || {
-        let rows = parse::<1>(&text)?;
-        let above = text.lines().take(rows[0].line - 1).map(|line| line.trim_matches(['#', '"', ',', ';', ' ', '\t']));
-        Ok::<_, String>((rows, above.filter(|line| !line.is_empty()).last().map(Column::parse)))
-    };
-    let is_named = |heading: &Column| name.is_some_and(|name| heading.key() == Column::parse(name).key());
-    let found = match (name, alone()) {
-        (None, found) => found.map_err(|cause| {
+    let is_named = |line: &str, name| Column::parse(label(line)).key() == Column::parse(name).key();
+    let heading = name.and_then(|name| text.lines().position(|line| is_named(line, name)));
+    let among_others = |name| parse_named(&text, [name]).map(|(rows, [heading])| (rows, heading.unit));
+    let found = match (name, heading) {
+        (None, _) => parse_alone(&text, None).map_err(|cause| {
             cause + if text.contains([',', ';', '\t']) { "; name a \"column\" if there are several" } else { "" }
         }),
-        (_, Ok((rows, Some(heading)))) if is_named(&heading) => Ok((rows, Some(heading))),
-        (Some(name), _) => parse_named(&text, [name]).map(|(rows, [heading])| (rows, Some(heading))),
+        // What looks like the only heading may be a title.
+        (Some(name), Some(_)) => parse_alone(&text, heading).or_else(|cause| among_others(name).or(Err(cause))),
+        (Some(name), None) => among_others(name),
     };
-    let (rows, heading) = found.map_err(|cause| Error::input(format!("{}{cause}", path.display())))?;
-    Ok((rows, heading.and_then(|heading| heading.unit)))
+    found.map_err(|cause| Error::input(format!("{}{cause}", path.display())))
+}
+
+fn label(line: &str) -> &str {
+    line.trim_matches(['#', '"', ',', ';', ' ', '\t'])
+}
+
+/// A single column and its unit, which is in the line of index `heading` or below it; by default, just above the rows.
+fn parse_alone(text: &str, heading: Option<usize>) -> Result<(Vec<Row<1>>, Option<String>), String> {
+    let rows = parse::<1>(text)?;
+    let above = Vec::from_iter(text.lines().take(rows[0].line - 1));
+    let heading = heading.or_else(|| above.iter().rposition(|line| !label(line).is_empty())).unwrap_or(0);
+    let mut unit = None;
+    for (index, line) in above.iter().enumerate().skip(heading) {
+        let Some(cell) = (if index == heading { Some(*line) } else { content(line) }).map(label) else { continue };
+        let own = Column::parse(cell).unit.or_else(|| (cell == "%").then(|| cell.into()));
+        if index > heading && own.is_none() && cell.contains(char::is_numeric) {
+            return Err(format!(":{}: {cell:?} is not a number", index + 1));
+        }
+        unit = unit.or(own);
+    }
+    Ok((rows, unit))
 }
 
 /// With their headings. The error is what follows the file's name in a message.

@@ -124,7 +124,11 @@ impl<'a> Table<'a> {
         let mut lines = self.lines().peekable();
         let first = lines.peek().map_or("", |first| first.1);
         // A header that was typed for NumPy need not have the separator of its rows.
-        let fits = |&separator: &u8| split(first, separator).len() > 1 && (separator != b' ' || is_spaced(first));
+        let fits = |&separator: &u8| match separator {
+            b' ' => is_spaced(first),
+            b'\t' => split(first, separator).len() > 1,
+            _ => split(first, separator).len() > 1 || first.trim_end().ends_with(char::from(separator)),
+        };
         let separator = self.separator.filter(fits).unwrap_or_else(|| separator_of(first));
         while let Some((line, text)) = lines.next() {
             split_into(&mut cells, text, separator);

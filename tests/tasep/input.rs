@@ -96,6 +96,9 @@ fn hop_probabilities_come_from_a_file_as_from_a_list() {
         ("\"p\",\n0.5,\n0.25,\n1,\n", Some("p")),
         (",p\n0,0.5\n1,0.25\n2,1\n", Some("p")),
         ("p [%]\n50\n25\n100\n", None),
+        ("p\n%\n50\n25\n100\n", Some("p")),
+        ("p [%]\n# run 2\n50\n25\n100\n", Some("p")),
+        ("p\nsite,p\n0,0.5\n1,0.25\n2,1", Some("p")),
         ("site;p (%)\n0;50\n1;25\n2;100\n", Some("p")),
     ] {
         assert_eq!(from(text, column).unwrap(), [0.5, 0.25, 1.0]);
@@ -103,4 +106,9 @@ fn hop_probabilities_come_from_a_file_as_from_a_list() {
     assert!(from("0.5\n2.5\n1\n", None).unwrap_err().contains(":2: a probability must be from 0 to 1"));
     assert!(from("0,0.5\n1,0.25\n2,1\n", None).unwrap_err().contains("name a \"column\""));
     assert!(from("NaN\n0.5\n0.25\n1\n", None).unwrap_err().contains(":1: \"NaN\" is not a number"));
+    for cell in ["NaN", "#DIV/0!", "about 0.5"] {
+        let error = from(&format!("p\n{cell}\n0.25\n1\n"), Some("p")).unwrap_err();
+        assert!(error.contains(&format!(":2: {cell:?} is not a number")), "{error}");
+    }
+    assert!(from("site,p\n0,\n1,0.25\n2,1\n", Some("p")).unwrap_err().contains(":2: p is missing"));
 }
