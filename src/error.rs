@@ -36,6 +36,11 @@ impl Error {
         Self { kind: ErrorKind::Run, message: message.to_string() }
     }
 
+    /// A fault in a file. `cause` is what follows its name, as in `:3: ...`.
+    pub(crate) fn within(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::input(format!("{}{cause}", path.display()))
+    }
+
     pub(crate) fn reading(path: &Path, cause: impl fmt::Display) -> Self {
         Self::input(format!("cannot read {}: {cause}", path.display()))
     }

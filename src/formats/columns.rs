@@ -16,13 +16,13 @@ pub(crate) struct Row<const N: usize> {
 
 /// A file of `N` numbers a row. Titles and headers may precede them; `#` starts a comment.
 pub(crate) fn read<const N: usize>(path: &Path) -> Result<Vec<Row<N>>> {
-    parse(&text::read(path)?).map_err(|cause| Error::input(format!("{}{cause}", path.display())))
+    parse(&text::read(path)?).map_err(|cause| Error::within(path, cause))
 }
 
 /// The columns of these `names` in a file that has a header, and may have others.
 pub(crate) fn read_named<const N: usize>(path: &Path, names: [&str; N]) -> Result<Vec<Row<N>>> {
     let text = text::read(path)?;
-    Ok(parse_named(&text, names).map_err(|cause| Error::input(format!("{}{cause}", path.display())))?.0)
+    Ok(parse_named(&text, names).map_err(|cause| Error::within(path, cause))?.0)
 }
 
 /// A file's only column, or that of this `name`; and the unit in its heading.
@@ -39,7 +39,7 @@ pub(crate) fn read_one(path: &Path, name: Option<&str>) -> Result<(Vec<Row<1>>, 
         (Some(name), Some(_)) => parse_alone(&text, heading).or_else(|cause| among_others(name).or(Err(cause))),
         (Some(name), None) => among_others(name),
     };
-    found.map_err(|cause| Error::input(format!("{}{cause}", path.display())))
+    found.map_err(|cause| Error::within(path, cause))
 }
 
 fn label(line: &str) -> &str {
@@ -159,11 +159,17 @@ pub(super) fn split(line: &str, separator: u8) -> Vec<&str> {
 /// Taken for a comment, one of these in the first column would silently drop its row.
 const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
 
+/// Whether a cell says that it has no value.
+pub(super) fn is_gap(cell: &str) -> bool {
+    ["", "nan", "-nan", "na", "n/a", "#n/a", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
 /// Whether it stands where a number should.
 fn is_missing(cell: &str) -> bool {
-    cell.parse::<f64>().is_ok()
+    is_gap(cell)
+        || cell.parse::<f64>().is_ok()
         || SPREADSHEET_ERRORS.contains(&cell)
-        || ["na", "n/a", "null", "none"].contains(&&*cell.to_lowercase())
+        || cell.eq_ignore_ascii_case("none")
 }
 
 /// A line without its comment; `None` if it holds no more than separators.

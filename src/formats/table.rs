@@ -2,7 +2,7 @@
 //!
 //! An error is what follows the file's name in a message.
 
-use super::columns::{Marks, content, split, split_into};
+use super::columns::{Marks, content, is_gap, split, split_into};
 use super::heading::{self, Column};
 use super::number::parse as number;
 
@@ -223,7 +223,7 @@ fn value(cell: &str) -> Option<(f64, Option<f64>)> {
     if let Some(real) = number(cell) {
         return Some((real, None));
     }
-    if ["", "nan", "-nan", "na", "n/a", "#n/a", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word)) {
+    if is_gap(cell) {
         return Some((f64::NAN, None));
     }
     let parts = cell.trim_matches(['(', ')']).strip_suffix(['i', 'j'])?;

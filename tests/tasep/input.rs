@@ -93,6 +93,7 @@ fn hop_probabilities_come_from_a_file_as_from_a_list() {
         ("0.5\n0.25\n1\n", None),
         ("\u{feff}p\r\n0,5\r\n0,25\r\n1\r\n\r\n", None),
         ("site,p\n0,0.5\n1,0.25\n2,1", Some("p")),
+        ("p\n0.5\n0.25\n1\n", Some("p")),
         ("\"p\",\n0.5,\n0.25,\n1,\n", Some("p")),
         (",p\n0,0.5\n1,0.25\n2,1\n", Some("p")),
         ("p [%]\n50\n25\n100\n", None),

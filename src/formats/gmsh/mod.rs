@@ -39,7 +39,7 @@ pub(crate) fn read(path: &Path) -> Result<Mesh> {
     if !["$MeshFormat\n", "$MeshFormat\r\n", "$Comments\n"].iter().any(|start| bytes.starts_with(start.as_bytes())) {
         bytes = text::decoded(path, bytes)?.into();
     }
-    parse(&bytes).map_err(|cause| Error::input(format!("{}{cause}", path.display())))
+    parse(&bytes).map_err(|cause| Error::within(path, cause))
 }
 
 /// The error is what follows the file's name in a message.
