@@ -1,6 +1,8 @@
 // A long lattice, which is worked on where it lies. Neighbouring threads have neighbouring words.
 
 const IN_REGISTERS = false;
+// Words that are loaded together: a wave of long lattices has too few threads to hide the wait for each.
+const READ_AHEAD = 16u;
 
 fn open_lattice() {}
 

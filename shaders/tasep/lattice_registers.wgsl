@@ -1,6 +1,7 @@
 // A short lattice, which stays in the thread's registers during a dispatch.
 
 const IN_REGISTERS = true;
+const READ_AHEAD = 1u;
 
 var<private> lattice: array<u32, WORDS>;
 

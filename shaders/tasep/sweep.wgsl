@@ -37,18 +37,27 @@ fn sweep(first_willing: u32, may_be_long: bool) {
     var run = countTrailingZeros(~first_willing);
     count(0u, moving);
     arrivals -= moving & u32(IS_OPEN);
-    for (var word = 1u; word < WORDS; word++) {
-        let behind = load(word);
-        let stayers = particles ^ moving;
-        let coins = willing(word, behind, (behind << 1u) | (particles >> 31u));
-        if may_be_long && run == 32u * word {
-            run += countTrailingZeros(~coins);
+    for (var first = 1u; first < WORDS; first += READ_AHEAD) {
+        var ahead: array<u32, READ_AHEAD>;
+        for (var place = 0u; place < READ_AHEAD; place++) {
+            ahead[place] = load(min(first + place, LAST));
         }
-        let following = movers(behind, coins, stayers);
-        store(word - 1u, stayers | (moving >> 1u) | (following << 31u));
-        count(word, following);
-        particles = behind;
-        moving = following;
+        for (var place = 0u; place < READ_AHEAD; place++) {
+            let word = first + place;
+            if word < WORDS {
+                let behind = ahead[place];
+                let stayers = particles ^ moving;
+                let coins = willing(word, behind, (behind << 1u) | (particles >> 31u));
+                if may_be_long && run == 32u * word {
+                    run += countTrailingZeros(~coins);
+                }
+                let following = movers(behind, coins, stayers);
+                store(word - 1u, stayers | (moving >> 1u) | (following << 31u));
+                count(word, following);
+                particles = behind;
+                moving = following;
+            }
+        }
     }
     let stayers = particles ^ moving;
     let is_free = (stayers >> TOP) == 0u;

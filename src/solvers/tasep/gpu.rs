@@ -111,7 +111,7 @@ impl GpuKernels {
     /// In one dispatch. Its jumps are counted in 32 bits.
     fn most_turns(&self) -> u64 {
         let Automaton { sites, is_random, ref coins, .. } = *self.automaton;
-        let loops_per_word = 3 + u64::from(coins.digits) + if coins.has_rest { 4 } else { 0 };
+        let loops_per_word = 4 + u64::from(coins.digits) + if coins.has_rest { 4 } else { 0 };
         let loops = if is_random { 3 } else { 4 + self.automaton.words() as u64 * loops_per_word };
         if self.gpu.is_software() { (SOFTWARE_LOOPS / loops).max(1) } else { u64::from(u32::MAX) / (sites as u64 + 1) }
     }

@@ -9,7 +9,7 @@ pub(super) const WORKGROUP_SIZE: usize = 128;
 /// Replicas whose occupations one thread counts, in bytes.
 pub(super) const PER_THREAD: usize = 32;
 /// A lattice of up to so many words stays in registers.
-const REGISTER_WORDS: usize = 64;
+const REGISTER_WORDS: usize = 128;
 
 pub(super) struct Program<'a> {
     automaton: &'a Automaton,

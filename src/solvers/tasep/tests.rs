@@ -40,12 +40,12 @@ fn variants() -> Vec<Arc<Automaton>> {
         (ring(97, 80), "generalised", json!(0.3), "stationary"),
         (ring(64, 20), "parallel", json!(0.75), "flat"),
         (ring(33, 9), "forward", uneven(33), "bernoulli"),
-        (ring(2111, 2000), "backward", json!(1), "step"),
+        (ring(4159, 4000), "backward", json!(1), "step"),
         (ring(9001, 3000), "parallel", json!(0.3), "stationary"),
         (ring(70, 31), "random", uneven(70), "step"),
         (open(65), "generalised", uneven(64), "flat"),
         (open(32), "forward", json!(0.6), "empty"),
-        (open(2080), "random", json!(1), "bernoulli"),
+        (open(4128), "random", json!(1), "bernoulli"),
     ];
     variants.map(scene).into()
 }
@@ -124,12 +124,12 @@ fn packed_sweeps(cases: &[[Vec<bool>; 2]], devices: &[Device]) -> Vec<Vec<Replic
 #[test]
 fn the_packed_step_is_a_scalar_sweep_bit_for_bit() {
     let mut random = Random::new(1, 0);
-    for sites in (2..=201).chain([2048, 2049, 2500]) {
+    for sites in (2..=201).chain([4096, 4097, 4500]) {
         // Nearly full and nearly all willing too, for runs that go through several words and round the ring.
         let mut draw = |gaps: u32| Vec::from_iter((0..sites).map(|_| random.below(gaps) > 0));
         let cases =
             Vec::from_iter((0..500).map(|case| [case % 5, case / 5 % 5].map(|own| draw([1, 2, 5, 60, 3000][own]))));
-        let is_compiled = [2, 31, 32, 33, 64, 97, 201, 2048, 2049, 2500].contains(&sites);
+        let is_compiled = [2, 31, 32, 33, 64, 97, 201, 4096, 4097, 4500].contains(&sites);
         for replicas in packed_sweeps(&cases, if is_compiled { &gpus()[1..] } else { &[] }) {
             for (replica, [state, coins]) in replicas.iter().zip(&cases) {
                 let mut state = state.clone();
