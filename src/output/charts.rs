@@ -2,7 +2,7 @@
 
 use super::figure::Series;
 use super::{Content, Coordinates, Figure, Label, Quantity, Shading};
-use crate::scene::units::{TEMPERATURE, Units};
+use crate::scene::units::Units;
 
 /// An axis of no more bins than this is drawn as several curves rather than as a map.
 const FEW_BINS: usize = 4;
@@ -27,8 +27,8 @@ pub(super) fn of(result: &Quantity, stem: &str, units: &Units) -> Vec<Figure> {
     let mut figures = match binned[..] {
         [] => Vec::new(),
         [x] => vec![cut.steps(x, &curves)],
-        [x, y] if result.unit == TEMPERATURE.unit => vec![cut.map(x, y)],
-        [x, y, z] if result.unit == TEMPERATURE.unit => vec![cut.map(x, z), cut.map(x, y), cut.steps(z, &[])],
+        [x, y] if result.shading != Shading::Amounts => vec![cut.map(x, y)],
+        [x, y, z] if result.shading != Shading::Amounts => vec![cut.map(x, z), cut.map(x, y), cut.steps(z, &[])],
         // Depth and source energy run along the page.
         [y, x] => vec![cut.map(x, y)],
         [a, b, c, ..] => vec![cut.map(c, a), cut.map(a, b), cut.steps(c, &[])],
@@ -109,7 +109,7 @@ impl Cut<'_> {
         };
         let mut series: Vec<Series> = starts.into_iter().map(curve).collect();
         let height = |series: &Series| series.values.iter().copied().fold(0.0, f64::max);
-        series.retain(|series| curves.is_empty() || height(series) > 0.0);
+        series.retain(|series| curves.is_empty() || self.result.shading != Shading::Amounts || height(series) > 0.0);
         let mut title = self.title(&[curves, &[x]].concat());
         if series.len() > MAX_SERIES {
             series.sort_by(|a, b| height(b).total_cmp(&height(a)));
@@ -121,7 +121,11 @@ impl Cut<'_> {
             title,
             x: self.label(x),
             y: self.value_label(&[x]),
-            content: Content::Steps { edges: self.edges(x), series },
+            content: Content::Steps {
+                edges: self.edges(x),
+                series,
+                from_zero: self.result.shading == Shading::Amounts,
+            },
         }
     }
 
@@ -131,13 +135,19 @@ impl Cut<'_> {
             self.result.values[self.moved(self.moved(self.peak, x, i), y, j)] / self.width(x, i) / self.width(y, j)
         };
         let (values, label) = (cells.map(value).collect(), self.value_label(&[x, y]));
-        let shading = if label.unit == TEMPERATURE.unit { Shading::Temperatures } else { Shading::Amounts };
         Figure {
             name: String::new(),
             title: self.title(&[x, y]),
             x: self.label(x),
             y: self.label(y),
-            content: Content::Map { x_edges: self.edges(x), y_edges: self.edges(y), values, label, shading },
+            content: Content::Map {
+                x_edges: self.edges(x),
+                y_edges: self.edges(y),
+                values,
+                label,
+                shading: self.result.shading,
+                lines: Vec::new(),
+            },
         }
     }
 }

@@ -35,6 +35,8 @@ pub(crate) enum Content {
     Steps {
         edges: Vec<f64>,
         series: Vec<Series>,
+        /// If not, they are drawn over their own range.
+        from_zero: bool,
     },
     /// Values on a grid, y fastest.
     Map {
@@ -43,6 +45,8 @@ pub(crate) enum Content {
         values: Vec<f64>,
         label: Label,
         shading: Shading,
+        /// Drawn over it, such as arrows or a contour.
+        lines: Vec<[[f64; 2]; 2]>,
     },
     Section(Section),
     Curves {
@@ -75,6 +79,8 @@ pub(crate) enum Shading {
     Amounts,
     /// Over their own range.
     Temperatures,
+    /// The same in cooler colours.
+    Levels,
     /// From white at 0 to black at 1.
     Occupations,
 }

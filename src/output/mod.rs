@@ -6,6 +6,7 @@ mod figure;
 mod files;
 mod findings;
 mod folder;
+mod layout;
 mod plot;
 mod quantity;
 mod report;
@@ -19,6 +20,7 @@ pub(crate) use figure::{Backdrop, Content, Curve, Figure, Label, Mark, Section, 
 pub(crate) use files::{write_check, write_run};
 pub use findings::{Check, Warning};
 pub(crate) use folder::Folder;
+pub(crate) use layout::Layout;
 pub use quantity::Quantity;
 pub(crate) use quantity::{Axis, Coordinates};
 pub(crate) use selection::Selection;

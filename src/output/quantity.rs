@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Shading;
 use crate::formats::number::significant;
+use crate::numerics::grid::{Grid, Line};
 use crate::scene::units::{LENGTH, NONE, Units};
 
 /// The second axis of a list.
@@ -21,6 +23,7 @@ pub struct Quantity {
     pub(crate) sigmas: Option<Vec<f64>>,
     /// Whether people want to see it; if not, it is in the summary alone.
     pub(crate) shown: bool,
+    pub(crate) shading: Shading,
 }
 
 /// One index of an array.
@@ -147,7 +150,17 @@ impl Quantity {
             values: vec![value],
             sigmas: None,
             shown: true,
+            shading: Shading::Amounts,
         }
+    }
+
+    /// The same, but with a value for each cell of a grid.
+    pub(crate) fn over(self, grid: &Grid, shading: Shading, values: Vec<f64>) -> Self {
+        let axis = |line: &Line| Axis {
+            name: line.name.into(),
+            coordinates: Coordinates::Bins { unit: LENGTH.unit.into(), edges: line.edges.clone(), summed: false },
+        };
+        Self { axes: grid.lines.iter().map(axis).collect(), values, shading, ..self }
     }
 
     /// Whether it is a history: one value at each of some points.

@@ -1,14 +1,19 @@
 //! Reading scenes: JSON with comments, units, `--set`, and errors that name their place.
 
 mod bins;
+pub(crate) mod drive;
 mod field;
 mod formula;
+pub(crate) mod grid;
+mod means;
 mod overrides;
 mod placement;
 mod suggest;
 mod table;
+pub(crate) mod timeline;
 mod tree;
 pub(crate) mod units;
+pub(crate) mod varying;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};

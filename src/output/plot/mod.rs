@@ -10,7 +10,7 @@ use std::io;
 
 use super::figure::{Section, Series};
 use super::{Content, Figure, Label, Shading};
-use crate::scene::units::{Choice, NONE, TEMPERATURE, Units};
+use crate::scene::units::{Choice, NONE, Units};
 use canvas::{Canvas, Frame, INK};
 use scale::Scale;
 
@@ -41,10 +41,10 @@ impl Plot {
     pub fn new(figure: &Figure, units: &Units) -> Self {
         let (x, y) = (shown(&figure.x, units), shown(&figure.y, units));
         let canvas = match &figure.content {
-            Content::Steps { edges, series } => steps(edges, series, x, y, figure.y.unit == TEMPERATURE.unit),
-            Content::Map { x_edges, y_edges, values, label, shading } => {
+            Content::Steps { edges, series, from_zero } => steps(edges, series, x, y, *from_zero),
+            Content::Map { x_edges, y_edges, values, label, shading, lines } => {
                 let to_scale = figure.x.unit == figure.y.unit;
-                map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale, *shading)
+                map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale, *shading, lines)
             }
             Content::Section(content) => section(content, x, y),
             Content::Curves { curves: own, logarithmic } => curves::chart(own, *logarithmic, x, y),
@@ -66,11 +66,9 @@ impl Plot {
 }
 
 /// Histograms, each in a band of one standard error.
-/// Temperatures are drawn over their own range, and amounts from zero.
-fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit, is_temperature: bool) -> Canvas {
+fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit, from_zero: bool) -> Canvas {
     let values: Vec<f64> = series.iter().flat_map(|series| series.values.clone()).collect();
-    let y =
-        if is_temperature { Scale::around(values.into_iter(), y, 0.04) } else { Scale::over_values(&values, y, 1.06) };
+    let y = if from_zero { Scale::over_values(&values, y, 1.06) } else { Scale::around(values.into_iter(), y, 0.04) };
     let x = Scale::over_edges(edges, x);
     let mut canvas = Canvas::new(Frame::WIDE, &x, &y);
     for (series, colour) in series.iter().zip(PALETTE) {
@@ -97,7 +95,14 @@ fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit, is_temperature: boo
     canvas
 }
 
-fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: bool, shading: Shading) -> Canvas {
+fn map(
+    edges: [&[f64]; 2],
+    values: &[f64],
+    [x, y, colour]: [Unit; 3],
+    to_scale: bool,
+    shading: Shading,
+    lines: &[[[f64; 2]; 2]],
+) -> Canvas {
     let along = |edges: &[f64], unit| match shading {
         Shading::Amounts => Scale::over_edges(edges, unit),
         _ => Scale::linear(edges[0], edges[edges.len() - 1], unit),
@@ -106,6 +111,7 @@ fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: 
     let (colour, gradient) = match shading {
         Shading::Amounts => (Scale::over_values(values, colour, 1.0), colorous::VIRIDIS),
         Shading::Temperatures => (Scale::around(values.iter().copied(), colour, 0.0), colorous::INFERNO),
+        Shading::Levels => (Scale::around(values.iter().copied(), colour, 0.0), colorous::VIRIDIS),
         Shading::Occupations => (Scale::linear(0.0, 1.0, colour), colorous::GREYS),
     };
     let frame = Frame::with_aspect(if to_scale { y.span() / x.span() } else { 0.7 });
@@ -116,6 +122,10 @@ fn map(edges: [&[f64]; 2], values: &[f64], [x, y, colour]: [Unit; 3], to_scale: 
         let value = values[bin(edges[0], x.value(u)) * (edges[1].len() - 1) + bin(edges[1], y.value(v))];
         (value > 0.0 || shading != Shading::Amounts).then(|| paint(colour.share(value)))
     });
+    if !lines.is_empty() {
+        let placed = lines.iter().map(|line| line.map(|[a, b]| [x.share(a), y.share(b)]));
+        canvas.lines(placed, r##"fill="none" stroke="#fff" stroke-width="1" stroke-linecap="round""##);
+    }
     canvas.colour_bar(&colour, paint);
     canvas
 }

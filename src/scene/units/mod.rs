@@ -248,6 +248,8 @@ mod tests {
             ("1 uCi", ACTIVITY, 37e3),
             ("3.6 mGy/h", DOSE_RATE, 1e-6),
             ("90°", ANGLE, std::f64::consts::FRAC_PI_2),
+            ("80 kJ/mol", Dimension::of("J/mol"), 8e4),
+            ("1000 darcy", AREA, 9.869_233e-10),
             ("2 min", TIME, 120.0),
             ("-12 kG", MAGNETIC_FIELD, -1.2),
             ("20 kV/cm", ELECTRIC_FIELD, 2e6),

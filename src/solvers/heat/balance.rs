@@ -1,9 +1,9 @@
 //! The heat that flows into a cell, by finite volumes. Twin: `shaders/heat/balance.wgsl`.
 
 use super::boundary::{Surface, mean_conductivity};
-use super::grid::Side;
 use super::law::Point;
 use super::model::{Body, Loads};
+use crate::numerics::grid::Side;
 
 /// A body with a level for each unknown.
 pub(super) struct State<'a, L> {

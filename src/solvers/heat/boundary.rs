@@ -1,7 +1,7 @@
 //! Patches of the boundary. Twin: `shaders/heat/surface.wgsl`.
 
-use super::drive::{Drive, Moment};
 use super::law::{Law, Point};
+use crate::scene::drive::{Drive, Moment};
 
 pub(super) const STEFAN_BOLTZMANN: f64 = 5.670_374_419e-8;
 /// For a radiating surface. It starts within a factor of two, from where this reaches f64's last digit.

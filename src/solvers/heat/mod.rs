@@ -3,9 +3,7 @@
 mod balance;
 mod boundary;
 mod cpu;
-mod drive;
 mod gpu;
-mod grid;
 mod kernels;
 mod law;
 mod model;

@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 
 use super::boundary::{Condition, Patch};
-use super::drive::{Drive, Moment};
-use super::grid::{Grid, Side};
 use super::law::Law;
 use super::probes::Probe;
 use super::source::Source;
 use crate::formats::number::significant;
+use crate::numerics::grid::{Grid, Side};
 use crate::output::Warning;
+use crate::scene::drive::{Drive, Moment};
+use crate::scene::timeline::Timeline;
 
 pub(super) struct Material {
     pub name: String,
@@ -63,9 +64,7 @@ pub(super) enum Tolerance {
 }
 
 pub(super) struct Transient {
-    pub start: f64,
-    /// Rising. The last is the end.
-    pub outputs: Vec<f64>,
+    pub timeline: Timeline,
     pub method: Method,
     pub step: Option<f64>,
     pub tolerance: Tolerance,
@@ -188,28 +187,8 @@ impl Body {
 }
 
 impl Transient {
-    pub fn end(&self) -> f64 {
-        self.outputs[self.outputs.len() - 1]
-    }
-
-    /// Times closer than this are one.
-    pub fn instant(&self) -> f64 {
-        1e-13 * self.start.abs().max(self.end().abs())
-    }
-
-    /// The first output or break of a drive after `time`.
-    pub fn next_stop(&self, body: &Body, time: f64) -> f64 {
-        let after = time + self.instant();
-        let output =
-            self.outputs.get(self.outputs.partition_point(|&output| output <= after)).copied().unwrap_or(self.end());
-        body.drives()
-            .filter_map(|drive| drive.next_break(after))
-            .filter(|&next| next < output - self.instant())
-            .fold(output, f64::min)
-    }
-
     /// With the loads that follow `time`.
     pub fn just_after(&self, body: &Body, time: f64) -> Moment {
-        Moment { time, within: time.midpoint(self.next_stop(body, time)) }
+        Moment { time, within: time.midpoint(self.timeline.next_stop(body.drives(), time)) }
     }
 }

@@ -1,9 +1,9 @@
 //! The temperature at a point: linear from a cell's centre to its faces, whose values match the fluxes.
 
 use super::balance::State;
-use super::grid::{Grid, Side};
 use super::law::Point;
 use super::model::Body;
+use crate::numerics::grid::{Grid, Side};
 
 pub(super) struct Probe {
     pub name: String,
@@ -19,10 +19,9 @@ impl Probe {
     pub fn new(name: String, place: Vec<f64>, body: &Body) -> Self {
         let (grid, mut cell, mut leanings) = (&body.grid, 0, Vec::new());
         for (axis, (line, &x)) in grid.lines.iter().zip(&place).enumerate() {
-            let position = line.edges.partition_point(|&edge| edge <= x + 1e-12 * x.abs()).clamp(1, line.count()) - 1;
-            let offset = (x - line.centre(position)) / line.depth(position);
+            let (position, offset) = line.locate(x);
             cell += position * grid.strides[axis];
-            leanings.push((Side { axis, upper: offset > 0.0 }, offset.abs().min(1.0)));
+            leanings.push((Side { axis, upper: offset > 0.0 }, offset.abs()));
         }
         // The last has the last word, as a wall must at a corner.
         leanings.sort_by_key(|&(side, _)| grid.neighbour(cell, side).is_none() && body.wall(cell, side).is_some());

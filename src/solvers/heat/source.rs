@@ -2,8 +2,8 @@
 
 use std::f64::consts::{PI, SQRT_2};
 
-use super::drive::Drive;
-use super::grid::{Grid, Line, Side};
+use crate::numerics::grid::{Grid, Line, Side};
+use crate::scene::drive::Drive;
 
 pub(super) struct Source {
     pub name: String,

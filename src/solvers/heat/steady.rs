@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::balance::State;
-use super::drive::Moment;
 use super::model::{Body, Loads, Model, Precision};
 use super::network::Network;
 use super::results::{self, Log, Shown};
@@ -19,6 +18,7 @@ use crate::numerics::communicator::Alone;
 use crate::numerics::multigrid::Hierarchy;
 use crate::numerics::vector::{self, dot};
 use crate::output::{Check, Warning};
+use crate::scene::drive::Moment;
 use crate::solvers::{Progress, Results, Simulation, state};
 
 /// Of the range of temperatures: the last correction is smaller.

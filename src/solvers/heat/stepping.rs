@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::drive::Moment;
 use super::kernels::{Extremes, FUSED_BATCH, Kernels, MAX_STEPS, Report, Subject};
 use super::model::{Body, Loads, Method, Model, Precision, Tolerance, Transient};
 use super::passes::{MAX_STAGES, Pass, SAFETY, reach, super_step};
 use crate::error::Result;
 use crate::formats::number::significant;
+use crate::scene::drive::Moment;
 
 /// Unchecked steps after a check that leaves room, in a linear problem under steady loads, whose error can only fall.
 const COASTING: u32 = 6;
@@ -75,7 +75,7 @@ impl<'a> Stepper<'a> {
     /// A batch has about so many cell `updates`.
     pub fn new(model: &'a Model, transient: &'a Transient, kernels: Box<dyn Kernels + 'a>, updates: f64) -> Self {
         let batch = ((updates / model.body.unknowns() as f64) as usize).next_multiple_of(BLOCK).clamp(BLOCK, MAX_STEPS);
-        let pace = Pace { time: transient.start, coldest: f64::MAX, hottest: f64::MIN, ..Pace::default() };
+        let pace = Pace { time: transient.timeline.start, coldest: f64::MAX, hottest: f64::MIN, ..Pace::default() };
         Self { model, transient, kernels, batch, pace, extremes: Extremes::default(), loads: None, passes: 0 }
     }
 
@@ -87,7 +87,7 @@ impl<'a> Stepper<'a> {
 
     pub fn round(&mut self) -> Result<Outcome> {
         let (body, transient, time) = (&self.model.body, self.transient, self.pace.time);
-        let stop = transient.next_stop(body, time);
+        let stop = transient.timeline.next_stop(body.drives(), time);
         let loads = loads_within(body, time.midpoint(stop));
         // At the start, and after a jump.
         if self.loads.as_ref() != Some(&loads(time)) {
@@ -104,7 +104,7 @@ impl<'a> Stepper<'a> {
                 significant(longest, 4)
             )));
         }
-        let watched = (transient.end() - transient.start) / transient.history as f64;
+        let watched = (transient.timeline.end() - transient.timeline.start) / transient.history as f64;
         match transient.method {
             Method::Euler => self.euler(stop, watched, &loads),
             Method::Rkl2 => self.super_steps(stop, watched, &loads),
@@ -217,7 +217,7 @@ impl<'a> Stepper<'a> {
                         "no step is short enough to meet the tolerance; is a load or a property singular?".into(),
                     )
                 };
-                return Ok(if self.pace.stride < self.transient.instant().min(1e-6 * limit) {
+                return Ok(if self.pace.stride < self.transient.timeline.instant().min(1e-6 * limit) {
                     stuck()
                 } else {
                     Outcome::Rejected

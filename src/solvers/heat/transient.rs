@@ -44,7 +44,11 @@ impl<'a> TransientSimulation<'a> {
             stepper: Stepper::new(model, transient, kernels::start(model, transient, device)?, batch),
             watched: model.watched(),
             log: Log::new(model),
-            shown: Shown { time: transient.start, levels: transient.initial.clone(), peaks: transient.initial.clone() },
+            shown: Shown {
+                time: transient.timeline.start,
+                levels: transient.initial.clone(),
+                peaks: transient.initial.clone(),
+            },
             is_single: model.precision == Precision::Single && device.gpu().is_some(),
             stagnates_at: f64::NAN,
             failure: None,
@@ -53,7 +57,7 @@ impl<'a> TransientSimulation<'a> {
         };
         // As the device holds it, which also waits for the upload.
         own.show()?;
-        let loads = model.body.loads(transient.just_after(&model.body, transient.start));
+        let loads = model.body.loads(transient.just_after(&model.body, transient.timeline.start));
         own.log.begin(model, &own.shown, &loads);
         own.output(&loads)?;
         Ok(own)
@@ -68,7 +72,7 @@ impl<'a> TransientSimulation<'a> {
     /// If this is an output time.
     fn output(&mut self, loads: &Loads) -> Result<()> {
         let number = self.log.outputs.len();
-        if self.transient.outputs.get(number).is_some_and(|&time| time <= self.stepper.pace.time) {
+        if self.transient.timeline.outputs.get(number).is_some_and(|&time| time <= self.stepper.pace.time) {
             self.show()?;
             self.log.add_output(self.model, &self.shown.levels, loads);
             self.exports.extend(self.transient.snapshots.then(|| results::snapshot(self.model, &self.shown, number)));
@@ -99,7 +103,7 @@ impl<'a> TransientSimulation<'a> {
     }
 
     fn is_done(&self) -> bool {
-        self.failure.is_some() || self.log.outputs.len() == self.transient.outputs.len()
+        self.failure.is_some() || self.log.outputs.len() == self.transient.timeline.outputs.len()
     }
 }
 
@@ -124,11 +128,10 @@ impl Simulation for TransientSimulation<'_> {
                 }
             }
         }
-        let (start, time) = (self.transient.start, self.stepper.pace.time);
         Ok(Progress {
             done: self.stepper.passes * self.model.body.unknowns() as u64,
             unit: "cell updates",
-            fraction: (time > start).then(|| (time - start) / (self.transient.end() - start)),
+            fraction: self.transient.timeline.fraction(self.stepper.pace.time),
             elapsed: self.elapsed,
             finished: self.is_done(),
         })

@@ -170,6 +170,7 @@ pub(super) fn pattern(matrix: &Sparse) -> Figure {
         y: Label::new("−row", NONE),
         content: Content::Map {
             shading: Shading::Amounts,
+            lines: Vec::new(),
             x_edges: edges(0.0),
             y_edges: edges(-(rows as f64)),
             values,

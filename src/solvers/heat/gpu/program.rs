@@ -12,8 +12,11 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn new(constants: Shader, is_wide: bool) -> Self {
-        let state: &[_] =
-            if is_wide { &wgsl!("common/wide.wgsl", "heat/state_wide.wgsl") } else { &wgsl!("heat/state_float.wgsl") };
+        let state: &[_] = if is_wide {
+            &wgsl!("common/fixed_point.wgsl", "heat/state_wide.wgsl")
+        } else {
+            &wgsl!("heat/state_float.wgsl")
+        };
         Self {
             common: constants.include(wgsl!("common/dispatch.wgsl", "heat/body.wgsl")).include(state.iter().copied()),
             is_wide,

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::gpu::{Real, Shader};
+use crate::numerics::grid::Grid;
 use crate::solvers::heat::boundary::NEWTON_STEPS;
-use crate::solvers::heat::grid::Grid;
 use crate::solvers::heat::kernels::{EXTREMES, FUSED_BATCH, MAX_STEPS};
 use crate::solvers::heat::model::{Body, Model, Precision};
 use crate::solvers::heat::passes::Pass;

@@ -179,6 +179,6 @@ impl Log {
         };
         self.outputs = outputs.chunks_exact(width).map(filled).collect();
         self.history = history.chunks_exact(columns).map(<[f64]>::to_vec).collect();
-        (self.outputs.len() <= model.transient.as_ref()?.outputs.len()).then_some(())
+        (self.outputs.len() <= model.transient.as_ref()?.timeline.outputs.len()).then_some(())
     }
 }

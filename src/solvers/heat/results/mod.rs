@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::model::{Body, Material, Model, Precision};
 use crate::formats::number::significant;
-use crate::output::{Axis, Check, Coordinates, Export, Quantity, Warning};
-use crate::scene::units::{LENGTH, NONE, TEMPERATURE, TIME};
+use crate::output::{Axis, Check, Export, Quantity, Shading, Warning};
+use crate::scene::units::{NONE, TEMPERATURE, TIME};
 use crate::solvers::Results;
 pub(super) use figures::set_up;
 pub(super) use log::Log;
@@ -34,10 +34,7 @@ fn temperatures(body: &Body, levels: &[f64], field: usize) -> Vec<f64> {
 }
 
 fn map(body: &Body, name: String, description: String, values: Vec<f64>) -> Quantity {
-    let bins = |edges: &[f64]| Coordinates::Bins { unit: LENGTH.unit.into(), edges: edges.into(), summed: false };
-    let axes =
-        body.grid.lines.iter().map(|line| Axis { name: line.name.into(), coordinates: bins(&line.edges) }).collect();
-    Quantity { axes, values, ..Quantity::exact(name, description, TEMPERATURE.unit, 0.0) }
+    Quantity::exact(name, description, TEMPERATURE.unit, 0.0).over(&body.grid, Shading::Temperatures, values)
 }
 
 pub(super) fn snapshot(model: &Model, shown: &Shown, number: usize) -> Export {
@@ -55,7 +52,9 @@ pub(super) fn snapshot(model: &Model, shown: &Shown, number: usize) -> Export {
 /// One number in a steady state, and one for each output time otherwise.
 fn by_output(model: &Model, log: &Log) -> Vec<Quantity> {
     let (body, blank, mut out) = (&model.body, Output::blank(model), Vec::new());
-    let axes = Vec::from_iter(model.transient.as_ref().map(|own| Axis::points("time", TIME.unit, own.outputs.clone())));
+    let axes = Vec::from_iter(
+        model.transient.as_ref().map(|own| Axis::points("time", TIME.unit, own.timeline.outputs.clone())),
+    );
     let mut add = |name: String, description: String, unit: &str, value: &dyn Fn(&Output) -> f64| {
         let values = (0..axes.first().map_or(1, Axis::len))
             .map(|index| value(log.outputs.get(index).unwrap_or(&blank)))
@@ -177,7 +176,7 @@ fn balance(model: &Model, log: &Log) -> Option<Check> {
     // Where nothing moves, rounding is all there is: that of a part in 1e11 of the temperature.
     let level = 1e-11 * log.outputs.last()?.hottest[0].abs().max(1e-6);
     let floor: f64 = if is_steady {
-        let link = |(cell, side): (usize, super::grid::Side)| {
+        let link = |(cell, side): (usize, crate::numerics::grid::Side)| {
             let depth = body.grid.lines[side.axis].depth(body.grid.position(cell, side.axis));
             body.law(cell).rows[0].conductivity * body.grid.area(cell, side) / depth
         };
@@ -232,8 +231,11 @@ pub(super) fn effort(model: &Model, values: [f64; 3]) -> Vec<Quantity> {
 }
 
 pub(super) fn planned(model: &Model) -> Vec<Quantity> {
-    let nothing =
-        Shown { time: model.transient.as_ref().map_or(0.0, |own| own.end()), levels: Vec::new(), peaks: Vec::new() };
+    let nothing = Shown {
+        time: model.transient.as_ref().map_or(0.0, |own| own.timeline.end()),
+        levels: Vec::new(),
+        peaks: Vec::new(),
+    };
     [quantities(model, &Log::new(model), &nothing), effort(model, [f64::NAN; 3])].concat()
 }
 

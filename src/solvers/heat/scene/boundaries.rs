@@ -1,54 +1,21 @@
 //! `boundaries`.
 
-use super::varying::{Span, drive};
-use super::{axis_names, block, name, side};
 use crate::error::Result;
 use crate::formats::number::significant;
+use crate::numerics::grid::{Grid, Side};
 use crate::scene::Field;
+use crate::scene::drive::Drive;
+use crate::scene::grid::{MAX_PATCHES, patches};
 use crate::scene::units::{Dimension, HEAT_FLUX, HEAT_TRANSFER, TEMPERATURE};
+use crate::scene::varying::{Span, drive};
 use crate::solvers::heat::boundary::Patch;
-use crate::solvers::heat::drive::Drive;
-use crate::solvers::heat::grid::{Grid, Side};
 use crate::solvers::heat::model::Body;
 
-const MAX_PATCHES: usize = 64;
 const CONDITIONS: [&str; 4] = ["temperature", "heat_flux", "convection", "radiation"];
 
 /// The patches, and each face's patch plus one.
 pub(super) fn read(root: &Field, grid: &Grid, span: Span) -> Result<(Vec<Patch>, Vec<u8>)> {
-    let (mut patches, mut of_faces) = (Vec::<Patch>::new(), vec![0; grid.faces_before(grid.lines.len())]);
-    for item in root.list("boundaries", MAX_PATCHES)? {
-        item.keys(&[&["name", "side"], &CONDITIONS[..], &axis_names(grid)].concat())?;
-        let (given, block) = (item.require("side")?, block(&item, grid)?);
-        let sides: Vec<Side> = match given.as_text() {
-            Some("all") => grid.sides().filter(|&side| !grid.is_axis(side)).collect(),
-            _ => given.one_or_many().iter().map(|own| side(own, grid)).collect::<Result<_>>()?,
-        };
-        let faces = sides.iter().flat_map(|&side| grid.cells_on(side).map(move |cell| (cell, side)));
-        let number = patches.len() as u8 + 1;
-        for (cell, side) in faces.filter(|(cell, _)| grid.contains(&block, *cell)) {
-            let own = &mut of_faces[grid.face_index(cell, side)];
-            if let Some(other) = usize::from(*own).checked_sub(1).and_then(|other| patches.get(other)) {
-                return Err(item.error(format!(
-                    "it overlaps {} on {}, at {}",
-                    other.name,
-                    grid.side_name(side),
-                    grid.describe(cell)
-                )));
-            }
-            *own = number;
-        }
-        if !of_faces.contains(&number) {
-            return Err(item.error("it covers no face of the boundary"));
-        }
-        let name = name(
-            &item,
-            given.as_text().unwrap_or("boundary"),
-            &Vec::from_iter(patches.iter().map(|patch| &patch.name)),
-        )?;
-        patches.push(patch(&item, name, span)?);
-    }
-    Ok((patches, of_faces))
+    patches(root, grid, &CONDITIONS, |item, name| patch(item, name, span))
 }
 
 fn patch(item: &Field, name: String, span: Span) -> Result<Patch> {

@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::block;
 use super::sources::center_and_sigma;
 use crate::error::Result;
+use crate::numerics::grid::Side;
 use crate::output::Warning;
 use crate::scene::Field;
-use crate::solvers::heat::grid::Side;
+use crate::scene::grid::block;
 use crate::solvers::heat::model::Body;
 
 /// Of a scene that has been read into `body`.

@@ -1,14 +1,12 @@
 //! `materials`, `regions` and `contacts`.
 
-use rayon::prelude::*;
-
-use super::varying::{constant, fault, is_object};
-use super::{axis_names, block};
 use crate::error::Result;
 use crate::formats::number::significant;
+use crate::numerics::grid::Grid;
+use crate::scene::grid::{block, fill};
 use crate::scene::units::{CONDUCTIVITY, DENSITY, Dimension, HEAT_CAPACITY, HEAT_TRANSFER, SPECIFIC_HEAT, TEMPERATURE};
+use crate::scene::varying::{constant, fault, is_object};
 use crate::scene::{Field, Formula, Table};
-use crate::solvers::heat::grid::Grid;
 use crate::solvers::heat::law::Law;
 use crate::solvers::heat::model::Material;
 
@@ -130,14 +128,9 @@ pub(super) fn read(field: &Field, is_transient: bool) -> Result<Vec<Material>> {
 pub(super) fn paint(field: &Field, grid: &Grid, names: &[&str]) -> Result<Vec<u8>> {
     let mut painted = vec![u8::MAX; grid.cells];
     for item in field.items()?.iter() {
-        item.keys(&[&["name", "material"], &axis_names(grid)[..]].concat())?;
+        item.keys(&[&["name", "material"], &grid.names()[..]].concat())?;
         let (material, block) = (item.require("material")?.position("material", names)? as u8, block(item, grid)?);
-        let (last, width) = (&block[block.len() - 1], grid.lines[block.len() - 1].count());
-        painted
-            .par_chunks_mut(width)
-            .enumerate()
-            .filter(|(line, _)| grid.contains(&block, line * width + last.start))
-            .for_each(|(_, line)| line[last.clone()].fill(material));
+        fill(&mut painted, grid, &block, material);
     }
     match painted.iter().position(|&material| material == u8::MAX) {
         Some(cell) => Err(field.error(format!("the cell at {} has no material", grid.describe(cell)))),

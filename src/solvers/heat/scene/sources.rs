@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::varying::{LARGEST, Span, constant, drive, is_object, over_cells};
-use super::{axis_names, block, name, side};
 use crate::error::Result;
+use crate::numerics::grid::{Grid, Line, Side};
 use crate::scene::Field;
+use crate::scene::drive::Drive;
+use crate::scene::grid::{block, name, side};
 use crate::scene::units::{Dimension, HEAT_FLUX, LENGTH, NONE, POWER_DENSITY};
-use crate::solvers::heat::drive::Drive;
-use crate::solvers::heat::grid::{Grid, Side};
+use crate::scene::varying::{LARGEST, Span, constant, drive, is_object, over_cells};
 use crate::solvers::heat::model::Body;
 use crate::solvers::heat::source::{Source, gaussian_mean};
 
@@ -18,7 +18,7 @@ const KEYS: [&str; 7] = ["name", "side", "material", "gaussian", "time", "heats"
 pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
     let (grid, on) = (&body.grid, item.optional("side", |field| side(field, &body.grid))?);
     let (key, dimension) = if on.is_some() { ("heat_flux", HEAT_FLUX) } else { ("power_density", POWER_DENSITY) };
-    item.keys(&[&KEYS[..], &[key], &axis_names(grid)].concat())?;
+    item.keys(&[&KEYS[..], &[key], &grid.names()].concat())?;
     let taken = Vec::from_iter(
         body.patches.iter().map(|patch| &patch.name).chain(body.sources.iter().map(|source| &source.name)),
     );
@@ -90,14 +90,14 @@ pub(super) fn center_and_sigma(field: &Field) -> Result<[f64; 2]> {
 
 fn profiles(item: &Field, grid: &Grid, on: Option<Side>) -> Result<Vec<Vec<f64>>> {
     let (mut block, gaussian) = (block(item, grid)?, item.get("gaussian"));
-    let mut along = axis_names(grid);
+    let mut along = grid.names();
     if let Some(side) = on {
         let last = usize::from(side.upper) * (grid.lines[side.axis].count() - 1);
         block[side.axis] = last.max(block[side.axis].start)..(last + 1).min(block[side.axis].end);
         along.remove(side.axis);
     }
     gaussian.iter().try_for_each(|own| own.keys(&along))?;
-    let profile = |(line, range): (&crate::solvers::heat::grid::Line, std::ops::Range<usize>)| {
+    let profile = |(line, range): (&Line, std::ops::Range<usize>)| {
         let bell = gaussian.as_ref().and_then(|own| own.get(line.name)).as_ref().map(center_and_sigma).transpose()?;
         let mean = |position: usize| bell.map_or(1.0, |[center, sigma]| gaussian_mean(line, position, center, sigma));
         Ok((0..line.count()).map(|position| if range.contains(&position) { mean(position) } else { 0.0 }).collect())

@@ -2,21 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::varying::{Span, check_cells, constant, is_object, over_cells};
 use crate::error::Result;
-use crate::formats::npy;
-use crate::formats::number::{significant, tidy};
+use crate::formats::number::significant;
 use crate::scene::Field;
-use crate::scene::units::{self, TEMPERATURE, TEMPERATURE_DIFFERENCE, TIME};
+use crate::scene::timeline::{self, Timeline};
+use crate::scene::units::{TEMPERATURE, TEMPERATURE_DIFFERENCE, TIME};
+use crate::scene::varying::{Span, cell_values, is_object};
 use crate::solvers::heat::cpu::extremes;
-use crate::solvers::heat::grid::Grid;
 use crate::solvers::heat::law::Law;
 use crate::solvers::heat::model::{Body, Loads, Material, Method, Tolerance, Transient};
 use crate::solvers::heat::stepping::longest_step;
 
-const MAX_OUTPUTS: u64 = 9999;
-/// With more values than this in all, snapshots are written only on request.
-const SNAPSHOTS_BY_DEFAULT: f64 = 1e8;
 /// The state has room for temperatures of at most so many times the scene's own.
 const HEADROOM: f64 = 1e6;
 
@@ -27,9 +23,7 @@ pub(super) fn span(field: &Field) -> Result<Span> {
             .map_err(|_| field.error("expected \"steady\", or an object such as {\"end\": \"10 s\"}"));
     }
     field.keys(&["start", "end", "outputs", "method", "step", "tolerance", "history"])?;
-    let (start, end) = (field.optional("start", |field| field.quantity(TIME))?.unwrap_or(0.0), field.require("end")?);
-    let span = [start, end.quantity(TIME)?];
-    (span[1] - start > 1e-9 * start.abs()).then_some(Some(span)).ok_or_else(|| end.error("must be after the start"))
+    timeline::span(field).map(Some)
 }
 
 pub(super) fn read(root: &Field, body: &Body, [start, end]: [f64; 2]) -> Result<Transient> {
@@ -37,7 +31,7 @@ pub(super) fn read(root: &Field, body: &Body, [start, end]: [f64; 2]) -> Result<
     let (step, mut methods) =
         (field.optional("step", |field| field.positive(TIME))?, [("rkl2", Method::Rkl2), ("euler", Method::Euler)]);
     methods.rotate_left(usize::from(step.is_some()));
-    let (method, outputs) = (field.choice_or_first("method", &methods)?, outputs(&field, [start, end])?);
+    let (method, timeline) = (field.choice_or_first("method", &methods)?, Timeline::read(&field)?);
     let tolerance = match field.get("tolerance") {
         Some(own) if method == Method::Euler || step.is_some() => {
             return Err(own.error("only rkl2 without a fixed \"step\" controls its error"));
@@ -46,16 +40,13 @@ pub(super) fn read(root: &Field, body: &Body, [start, end]: [f64; 2]) -> Result<
         Some(own) => Tolerance::Kelvin(own.positive(TEMPERATURE_DIFFERENCE)?),
         None => Tolerance::Share(1e-5),
     };
-    let snapshots = root
-        .optional("snapshots", Field::flag)?
-        .unwrap_or((outputs.len() * body.unknowns()) as f64 <= SNAPSHOTS_BY_DEFAULT && outputs.len() > 1);
-    root.assume("snapshots", snapshots);
+    let snapshots = timeline.snapshots(root, body.unknowns())?;
     let (initial, history) =
         (initial(&root.require("initial")?, body)?, field.count_or("history", 1..=10_000, 100)? as usize);
     let largest = largest_level(body, &initial, end - start);
     let worst_limit = f64::INFINITY;
     let mut transient =
-        Transient { start, outputs, method, step, tolerance, history, snapshots, initial, largest, worst_limit };
+        Transient { timeline, method, step, tolerance, history, snapshots, initial, largest, worst_limit };
     let loads = body.loads(transient.just_after(body, start));
     if let Some(step) = step {
         let longest = longest_step(method, extremes(body, &transient.initial, &loads, |_| 0.0).limit());
@@ -85,45 +76,6 @@ fn worst_limit(body: &Body, initial: &[f64], loads: &Loads) -> f64 {
     extremes(body, &Vec::from_iter(initial.iter().enumerate().map(level)), loads, |_| 0.0).limit()
 }
 
-fn outputs(field: &Field, [start, end]: [f64; 2]) -> Result<Vec<f64>> {
-    let mut times = match field.get("outputs") {
-        Some(own) if is_object(&own) => {
-            let count = own.variant(&["count"])?.1.count(1..=MAX_OUTPUTS)?;
-            (1..count).map(|number| tidy(start + (end - start) * number as f64 / count as f64)).collect()
-        }
-        Some(own) => {
-            let within = |item: &Field| {
-                let outside =
-                    || item.error(format!("the run lasts from {} to {} s", significant(start, 9), significant(end, 9)));
-                Some(item.quantity(TIME)?).filter(|time| (start..=end).contains(time)).ok_or_else(outside)
-            };
-            let times = own.one_or_many().iter().map(within).collect::<Result<Vec<_>>>()?;
-            let is_rising = times.is_sorted_by(|a, b| b - a > 1e-12 * start.abs().max(end.abs()))
-                && times.len() <= MAX_OUTPUTS as usize;
-            is_rising
-                .then_some(times)
-                .ok_or_else(|| own.error(format!("give up to {MAX_OUTPUTS} times, in rising order")))?
-        }
-        None => Vec::new(),
-    };
-    times.retain(|&time| end - time > 1e-12 * start.abs().max(end.abs()));
-    Ok([times, vec![end]].concat())
-}
-
-/// Of each cell. A formula is averaged, so that a narrow peak has its energy.
-fn temperatures(field: &Field, grid: &Grid) -> Result<Vec<f64>> {
-    if !is_object(field) {
-        return Ok(vec![constant(field, TEMPERATURE, 0.0)?; grid.cells]);
-    } else if field.get("formula").is_some() {
-        return over_cells(field, grid, 0.0, |_| true, None);
-    }
-    field.keys(&["file", "unit", "formula"])?;
-    let (file, unit) = (field.require("file")?, field.require("unit")?);
-    let unit = units::Choice::read(unit.text()?, TEMPERATURE).map_err(|cause| unit.error(cause))?;
-    let values = npy::read(&file.file()?, &grid.shape()).map_err(|cause| file.error(cause))?;
-    check_cells(&file, grid, 0.0, values.into_iter().map(|value| unit.stored_value(value)).collect())
-}
-
 /// The level of each unknown.
 fn initial(field: &Field, body: &Body) -> Result<Vec<f64>> {
     let keys = &["temperature", "electron_temperature"][..body.fields()];
@@ -131,7 +83,7 @@ fn initial(field: &Field, body: &Body) -> Result<Vec<f64>> {
     let (lattice, mut levels) = (field.require("temperature")?, Vec::new());
     for key in keys {
         let (own, first) = (field.get(key).unwrap_or(lattice.clone()), levels.len());
-        let temperatures = temperatures(&own, &body.grid)?;
+        let temperatures = cell_values(&own, &body.grid, TEMPERATURE, 0.0)?;
         let law = |cell: usize| body.law(first + cell);
         let beyond = (0..body.grid.cells).into_par_iter().find_first(|&cell| !law(cell).holds_at(temperatures[cell]));
         if let Some(cell) = beyond {

@@ -42,6 +42,7 @@ pub(super) fn space_time(model: &Model) -> Figure {
             values,
             label: Label::new("occupation", NONE),
             shading: Shading::Occupations,
+            lines: Vec::new(),
         },
     }
 }

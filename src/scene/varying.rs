@@ -2,27 +2,28 @@
 
 use rayon::prelude::*;
 
-use super::{axis_names, means};
+use super::means;
 use crate::error::Result;
+use crate::formats::npy;
 use crate::formats::number::significant;
-use crate::scene::units::{Dimension, NONE, TEMPERATURE, TIME};
+use crate::numerics::grid::{Grid, Side};
+use crate::scene::drive::Drive;
+use crate::scene::units::{self, Dimension, NONE, TEMPERATURE, TIME};
 use crate::scene::{Field, Table};
-use crate::solvers::heat::drive::Drive;
-use crate::solvers::heat::grid::{Grid, Side};
 
 /// The start and the end of a transient.
-pub(super) type Span = Option<[f64; 2]>;
+pub(crate) type Span = Option<[f64; 2]>;
 
 /// In SI, so that f32 holds products of such.
-pub(super) const LARGEST: f64 = 1e32;
+pub(crate) const LARGEST: f64 = 1e32;
 const MAX_PULSES: f64 = 1e8;
 
-pub(super) fn is_object(field: &Field) -> bool {
+pub(crate) fn is_object(field: &Field) -> bool {
     field.entries().is_ok()
 }
 
 /// What is wrong with a value that must be at least `least`.
-pub(super) fn fault(value: f64, least: f64, unit: &str) -> Option<String> {
+pub(crate) fn fault(value: f64, least: f64, unit: &str) -> Option<String> {
     let shown = if value.is_nan() {
         "undefined".into()
     } else {
@@ -37,13 +38,13 @@ pub(super) fn fault(value: f64, least: f64, unit: &str) -> Option<String> {
     Some(format!("{rule}, but is {}", shown.trim_end()).replace("range, but is", "range:"))
 }
 
-pub(super) fn constant(field: &Field, dimension: Dimension, least: f64) -> Result<f64> {
+pub(crate) fn constant(field: &Field, dimension: Dimension, least: f64) -> Result<f64> {
     let value = field.quantity(dimension)?;
     fault(value, least, dimension.unit).map_or(Ok(value), |fault| Err(field.error(fault)))
 }
 
 /// A constant, or a `table`, `formula`, `pulses` or `gaussian` in time. It never falls below `least`.
-pub(super) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span) -> Result<Drive> {
+pub(crate) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span) -> Result<Drive> {
     if !is_object(field) {
         return constant(field, dimension, least).map(Drive::Constant);
     }
@@ -106,19 +107,33 @@ pub(super) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span)
     }
 }
 
+/// A constant, a `formula` or a `file`. A formula is averaged, so that a narrow peak has its energy.
+pub(crate) fn cell_values(field: &Field, grid: &Grid, dimension: Dimension, least: f64) -> Result<Vec<f64>> {
+    if !is_object(field) {
+        return Ok(vec![constant(field, dimension, least)?; grid.cells]);
+    } else if field.get("formula").is_some() {
+        return over_cells(field, grid, least, |_| true, None);
+    }
+    field.keys(&["file", "unit", "formula"])?;
+    let (file, unit) = (field.require("file")?, field.require("unit")?);
+    let unit = units::Choice::read(unit.text()?, dimension).map_err(|cause| unit.error(cause))?;
+    let values = npy::read(&file.file()?, &grid.shape()).map_err(|cause| file.error(cause))?;
+    check_cells(&file, grid, least, values.into_iter().map(|value| unit.stored_value(value)).collect())
+}
+
 /// The mean of a formula in the grid's axes over each cell that is `wanted`, or over its face `on` a side; 0 for others.
-pub(super) fn over_cells(
+pub(crate) fn over_cells(
     field: &Field,
     grid: &Grid,
     least: f64,
     wanted: impl Fn(usize) -> bool + Sync,
     on: Option<Side>,
 ) -> Result<Vec<f64>> {
-    let formula = field.formula(&axis_names(grid), &[])?;
+    let formula = field.formula(&grid.names(), &[])?;
     check_cells(field, grid, least, means::of(&formula, grid, wanted, on))
 }
 
-pub(super) fn check_cells(field: &Field, grid: &Grid, least: f64, values: Vec<f64>) -> Result<Vec<f64>> {
+fn check_cells(field: &Field, grid: &Grid, least: f64, values: Vec<f64>) -> Result<Vec<f64>> {
     let faulty = values.par_iter().position_first(|value| !(least.max(-LARGEST)..=LARGEST).contains(value));
     match faulty.and_then(|cell| Some((cell, fault(values[cell], least, NONE)?))) {
         Some((cell, fault)) => Err(field.error(format!("{fault} at {}", grid.describe(cell)))),

@@ -8,7 +8,7 @@ const SAMPLES: usize = 1 << 16;
 const STRAIGHT: f64 = 2e-3;
 
 #[derive(Clone)]
-pub(super) enum Drive {
+pub(crate) enum Drive {
     Constant(f64),
     Table(Table),
     Pulses { start: f64, duration: f64, period: f64, count: f64, on: f64, off: f64 },
@@ -18,7 +18,7 @@ pub(super) enum Drive {
 
 /// A time, and another within the same stretch between two breaks, which settles the value at a jump.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(crate) struct Moment {
     pub time: f64,
     pub within: f64,
 }

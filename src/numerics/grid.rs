@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::formats::number::significant;
 
-pub(super) struct Line {
+pub(crate) struct Line {
     /// x, y, z or r.
     pub name: &'static str,
     pub edges: Vec<f64>,
@@ -13,15 +13,15 @@ pub(super) struct Line {
 
 /// One of the two ends of an axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Side {
+pub(crate) struct Side {
     pub axis: usize,
     pub upper: bool,
 }
 
 /// The cells along each axis.
-pub(super) type Block = Vec<Range<usize>>;
+pub(crate) type Block = Vec<Range<usize>>;
 
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub lines: Vec<Line>,
     pub strides: Vec<usize>,
     pub cells: usize,
@@ -62,6 +62,17 @@ impl Line {
         [false, true].map(|upper| self.next(position, upper).map_or(0.0, |next| weight(upper, next)))
     }
 
+    /// The cell that holds a place, and how far that is from its centre, in depths. A face belongs to the upper cell.
+    pub fn locate(&self, place: f64) -> (usize, f64) {
+        let position =
+            self.edges.partition_point(|&edge| edge <= place + 1e-12 * place.abs()).clamp(1, self.count()) - 1;
+        (position, ((place - self.centre(position)) / self.depth(position)).clamp(-1.0, 1.0))
+    }
+
+    pub fn ends(&self) -> [f64; 2] {
+        [self.edges[0], self.edges[self.count()]]
+    }
+
     pub fn next(&self, position: usize, upper: bool) -> Option<usize> {
         if upper { Some(position + 1).filter(|&next| next < self.count()) } else { position.checked_sub(1) }
     }
@@ -77,7 +88,11 @@ impl Grid {
         self.lines.iter().map(Line::count).collect()
     }
 
-    /// Also of a cell's electrons, which are numbered after all lattices.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.lines.iter().map(|line| line.name).collect()
+    }
+
+    /// Also where further fields are numbered after the first.
     pub fn position(&self, cell: usize, axis: usize) -> usize {
         cell / self.strides[axis] % self.lines[axis].count()
     }

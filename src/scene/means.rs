@@ -3,8 +3,8 @@
 
 use rayon::prelude::*;
 
+use crate::numerics::grid::{Grid, Side};
 use crate::scene::Formula;
-use crate::solvers::heat::grid::{Grid, Side};
 
 /// Of a cell's mean, plus the same of a typical cell's.
 const TOLERANCE: f64 = 1e-6;
