@@ -27,6 +27,22 @@ pub(crate) struct Grid {
     pub cells: usize,
 }
 
+impl Side {
+    pub fn opposite(self) -> Self {
+        Self { upper: !self.upper, ..self }
+    }
+
+    /// The sign of its normal.
+    pub fn outward(self) -> f64 {
+        if self.upper { 1.0 } else { -1.0 }
+    }
+
+    /// In the order of [`Grid::sides`].
+    pub fn number(self) -> usize {
+        2 * self.axis + usize::from(self.upper)
+    }
+}
+
 impl Line {
     pub fn count(&self) -> usize {
         self.edges.len() - 1

@@ -3,6 +3,7 @@
 //! A row is `[lower, upper, own, rhs]`, for own·x + lower·(x − x₋) + upper·(x − x₊) = rhs, with x = 0 beyond the ends.
 //! In this form no pivot is a difference, so an `own` far below the last digit of the diagonal still counts.
 
+use super::random::Random;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader, record, wgsl};
 
@@ -53,6 +54,29 @@ impl Lines {
         self.groups() as usize * ((self.length - 1) / self.parts) as usize * WORKGROUP_SIZE
     }
 
+    /// Of a row, in an array of two axes.
+    pub fn place(self, line: usize, position: usize) -> usize {
+        if self.is_contiguous == 1 {
+            line * self.length as usize + position
+        } else {
+            position * self.count as usize + line
+        }
+    }
+
+    /// Random unknowns of up to 1/2 in size, and random rows that they solve.
+    pub fn sample(self, random: &mut Random) -> (Vec<f64>, Vec<[f64; 4]>) {
+        let (length, count) = (self.length as usize, self.count as usize);
+        let known = Vec::from_iter((0..length * count).map(|_| random.uniform() - 0.5));
+        let mut rows = vec![[0.0; 4]; known.len()];
+        for (line, i) in (0..count).flat_map(|line| (0..length).map(move |i| (line, i))) {
+            let x = |i: usize| if i < length { known[self.place(line, i)] } else { 0.0 };
+            let [lower, upper, own] = [0.0, 0.0, 0.1].map(|least| least + random.uniform());
+            let rhs = own * x(i) + lower * (x(i) - x(i.wrapping_sub(1))) + upper * (x(i) - x(i + 1));
+            rows[self.place(line, i)] = [lower, upper, own, rhs];
+        }
+        (known, rows)
+    }
+
     /// A kernel that solves the `rows` of these lines, as they lie in an array of two axes.
     pub fn stored(self, gpu: &Gpu, rows: &Buffer<[f32; 4]>, solution: &Buffer<f32>) -> Result<Kernel> {
         let (lines, eliminated) =
@@ -74,7 +98,6 @@ fn stored_shader() -> Shader {
 mod tests {
     use super::*;
     use crate::gpu::Stream;
-    use crate::numerics::random::Random;
 
     fn on_gpu(gpu: &std::sync::Arc<Gpu>, lines: Lines, rows: &[[f32; 4]]) -> Vec<f32> {
         let (solution, mut stream) = (gpu.storage("x", rows.len()).unwrap(), Stream::new(gpu).unwrap());
@@ -89,20 +112,13 @@ mod tests {
         let mut random = Random::new(1, 0);
         let sizes = [(1, 1), (1, 700), (2, 3), (5, 300), (97, 13), (1024, 5), (1025, 1), (100_003, 2)];
         for ((length, count), is_contiguous) in sizes.into_iter().flat_map(|size| [(size, true), (size, false)]) {
-            let place = |line: usize, i: usize| if is_contiguous { line * length + i } else { i * count + line };
-            let known = Vec::from_iter((0..length * count).map(|_| random.uniform() - 0.5));
-            let mut rows = vec![[0.0; 4]; known.len()];
-            for (line, i) in (0..count).flat_map(|line| (0..length).map(move |i| (line, i))) {
-                let x = |i: usize| if i < length { known[place(line, i)] } else { 0.0 };
-                let [lower, upper, own] = [0.0, 0.0, 0.1].map(|least| least + random.uniform());
-                let rhs = own * x(i) + lower * (x(i) - x(i.wrapping_sub(1))) + upper * (x(i) - x(i + 1));
-                rows[place(line, i)] = [lower, upper, own, rhs];
-            }
-            let on_host = solve((0..length).map(|i| rows[place(0, i)]));
-            assert!((0..length).all(|i| (on_host[i] - known[place(0, i)]).abs() < 1e-14));
+            let lines = Lines::new(length, count, is_contiguous);
+            let (known, rows) = lines.sample(&mut random);
+            let on_host = solve((0..length).map(|i| rows[lines.place(0, i)]));
+            assert!((0..length).all(|i| (on_host[i] - known[lines.place(0, i)]).abs() < 1e-14));
             let rows = Vec::from_iter(rows.iter().map(|row| row.map(|value| value as f32)));
             for device in crate::testing::gpus() {
-                let found = on_gpu(device.gpu().unwrap(), Lines::new(length, count, is_contiguous), &rows);
+                let found = on_gpu(device.gpu().unwrap(), lines, &rows);
                 let is_near = |(&found, known): (&f32, &f64)| (f64::from(found) - known).abs() < 2e-6;
                 assert!(found.iter().zip(&known).all(is_near), "{count} lines of {length}");
             }

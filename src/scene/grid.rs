@@ -82,7 +82,7 @@ pub(crate) fn name(item: &Field, fallback: &str, taken: &[&String]) -> Result<St
             .unwrap_or_default());
     };
     field.check_name(field.text()?)?;
-    Some(field.text()?.into()).filter(is_free).ok_or_else(|| field.error("another boundary or source has this name"))
+    Some(field.text()?.into()).filter(is_free).ok_or_else(|| field.error("this name is taken"))
 }
 
 /// The name and the place of each of a scene's `probes`.

@@ -6,6 +6,7 @@ pub(crate) mod photon;
 mod beam;
 mod heat;
 mod plate;
+mod porous;
 mod state;
 mod tasep;
 
@@ -16,8 +17,8 @@ use crate::gpu::{Device, StageTimes};
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
 
-pub(crate) static SOLVERS: [Solver; 6] =
-    [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, tasep::SOLVER, heat::SOLVER];
+pub(crate) static SOLVERS: [Solver; 7] =
+    [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, tasep::SOLVER, heat::SOLVER, porous::SOLVER];
 
 pub(crate) struct Solver {
     pub name: &'static str,

@@ -1,0 +1,54 @@
+//! Gas flow and smouldering in a fixed porous bed.
+
+mod benchmark;
+mod cpu;
+mod gpu;
+mod kernels;
+mod model;
+mod pace;
+mod properties;
+mod results;
+mod scene;
+mod simulation;
+mod state;
+mod survey;
+
+use super::{Measure, Plan, Problem, Simulation, Solver, benchmark, example};
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::output::Figure;
+use model::Model;
+
+pub(super) const SOLVER: Solver = Solver {
+    name: "porous",
+    keys: scene::KEYS,
+    read: |root| Ok(Box::new(scene::read(root)?)),
+    examples: &[example!("porous", "coflow_front"), example!("porous", "hot_spot"), example!("porous", "baffle")],
+    benchmarks: &[
+        benchmark!(
+            "porous.tridiagonal",
+            Measure::Operation { prepare: benchmark::prepare, unit: "us", counted: "unknowns" }
+        ),
+        benchmark!("porous.step", Measure::Step { unit: "ms/step", seconds: 1e-3 }),
+    ],
+};
+
+impl Problem for Model {
+    fn plan(&self) -> Plan {
+        Plan {
+            notes: results::notes(self),
+            warnings: self.warnings.clone(),
+            results: results::planned(self),
+            gpu_bytes: gpu::memory(&self.reactor) as u64,
+            host_bytes: 450 * self.reactor.grid.cells as u64,
+        }
+    }
+
+    fn draw(&self) -> Vec<Figure> {
+        results::set_up(self)
+    }
+
+    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+        Ok(Box::new(simulation::PorousSimulation::new(self, device)?))
+    }
+}
