@@ -66,7 +66,8 @@ fn an_adiabatic_cell_runs_away_on_time() {
         assert_within(one(&summary, "ignition_time"), 82.920_244, tolerance, "half burnt");
         assert_near(one(&summary, "max_solid_temperature"), 890.503_83, 0.01, "temperature");
         assert_within(one(&summary, "max_overpressure"), 79_135.601, 1e-4, "pressure");
-        assert!((83.0..85.0).contains(&one(&summary, "extinction_time")));
+        // By the same quadrature of dη / W, to where W is 1 % of its peak.
+        assert_within(one(&summary, "extinction_time"), 85.951_784, tolerance, "out");
     }
 }
 

@@ -11,7 +11,7 @@ fn wave(keys: Value, [cells, step, end]: [f64; 3], coarseness: f64) -> Summary {
 #[test]
 fn a_reaction_leading_wave_has_its_speed_and_temperature() {
     let keys = json!({"boundaries": [forced("y_min", 0.01), open("y_max", 0.0)], "initial": {"temperature": hot_foot(500.0, 0.05)}});
-    let summary = wave(keys, [2000.0, 1.0, 18_000.0], sized(5.0, 1.0) as f64);
+    let summary = wave(keys, [2000.0, 1.0, 18_000.0], sized(2.0, 1.0) as f64);
     assert_within(one(&summary, "front_speed"), 9.583_333_3e-5, 0.01, "speed");
     assert_near(
         at_height(&summary, "solid_temperature", one(&summary, "front_position") - 0.1),

@@ -39,22 +39,21 @@ fn its_kernels_agree_with_the_hosts() {
 
 #[test]
 fn it_keeps_the_momentum_that_the_default_drops() {
-    // With next to no drag, gas released at S per volume flows from a wall as m = S x. The pressure there is then
-    // (1 + χ (1 − a) + 1) S² L² / (2 a ρ): the first two from v·∇v, and the last from S v.
+    // With next to no drag, gas released at S per volume flows from a wall at v = S x / ρ. It dilutes the oxygen, so
+    // that ∂v/∂t = −v·∇v. In units of S² L² / (2 a ρ), the pressure at the wall is 1 from S v, 1 + χ (1 − a) from v·∇v,
+    // and as much less from ∂v/∂t.
     let bed = json!({
         "permeability": 1e3, "fuel_density": 1e5, "rate_constant": 1e-5 / 0.23, "activation_energy": 0, "ash_yield": 0,
-        "oxygen_demand": 0, "heat_of_reaction": 0, "porosity_gain": 0, "diffusivity": 1,
+        "oxygen_demand": 0, "heat_of_reaction": 0, "porosity_gain": 0,
     });
-    let keys =
-        json!({"grid": {"x": axis(0.1, 40)}, "bed": bed, "boundaries": [open("x_max", 0.0)], "time": {"end": 0.05}});
-    let summary = run(explicit(keys), gpu());
-    let (outflow, density) = (one(&summary, "outflow.x_max"), 0.5 * ATMOSPHERE / (GAS_CONSTANT * 300.0));
-    assert_within(
-        one(&summary, "max_overpressure"),
-        2.25 * outflow * outflow / (2.0 * 0.5 * density),
-        0.02,
-        "pressure",
-    );
+    let time = json!({"end": 0.2, "step": 1e-3});
+    let keys = json!({"grid": {"x": axis(0.1, 40)}, "bed": bed, "boundaries": [open("x_max", 0.0)], "time": time});
+    for (keys, units) in [(explicit(keys.clone()), 1.0), (keys, -1.25)] {
+        let summary = run(keys, gpu());
+        let (outflow, density) = (one(&summary, "outflow.x_max"), 0.5 * ATMOSPHERE / (GAS_CONSTANT * 300.0));
+        let unit = outflow * outflow / (2.0 * 0.5 * density);
+        assert_within(values(&summary, "field.overpressure")[0], units * unit, 0.02, "pressure");
+    }
 }
 
 fn stopped(keys: Value, device: &Device) -> (Summary, String) {
