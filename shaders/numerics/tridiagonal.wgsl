@@ -1,7 +1,8 @@
 // Many tridiagonal systems of one length. Host side, with the form of a row: src/numerics/tridiagonal.rs.
 //
 // A line is cut into parts, one for each thread. A thread eliminates all of its unknowns but the last; the workgroup
-// solves for those by parallel cyclic reduction; each thread then substitutes back. No pivot needs a subtraction.
+// solves for those by cyclic reduction; each thread then substitutes back. No pivot needs a subtraction.
+// Parallel cyclic reduction would round each part's level by itself, and so spoil the differences of a sealed line.
 //
 // The including shader binds `lines` and `eliminated`, and gives `line_row` and `line_store`.
 
@@ -40,33 +41,46 @@ fn store_if_within(line: u32, position: u32, x: f32) {
     }
 }
 
-// Gives `own` to the other parts, and gets what those at `distance` before and after have given.
-fn exchange(part: Part, own: vec4f, distance: u32) -> array<vec4f, 2> {
-    part_rows[part.thread] = own;
-    workgroupBarrier();
-    var others = array(ZERO_ROW, ZERO_ROW);
-    if part.number >= distance {
-        others[0] = part_rows[part.thread - distance * part.stride];
+fn row_before(part: Part, distance: u32) -> vec4f {
+    if part.number < distance {
+        return ZERO_ROW;
     }
-    if part.number + distance < lines.parts {
-        others[1] = part_rows[part.thread + distance * part.stride];
-    }
-    workgroupBarrier();
-    return others;
+    return part_rows[part.thread - distance * part.stride];
 }
 
-fn pivot(row: vec4f) -> f32 {
-    return row.x + row.y + row.z;
+fn row_after(part: Part, distance: u32) -> vec4f {
+    if part.number + distance >= lines.parts {
+        return ZERO_ROW;
+    }
+    return part_rows[part.thread + distance * part.stride];
 }
 
-// The last unknown of a part, from its row among the like.
-fn reduce_cyclically(part: Part, first_row: vec4f) -> f32 {
-    var row = first_row;
+fn over_pivot(row: vec4f) -> vec4f {
+    return row / (row.x + row.y + row.z);
+}
+
+// From each part's row among the like, leaves its last unknown in `part_rows`, as the right-hand side.
+fn reduce_cyclically(part: Part, first_row: vec4f) {
+    // The distance to its neighbours when it is eliminated.
+    let reach = 1u << firstTrailingBit(part.number + 1u);
+    var row = over_pivot(first_row);
+    part_rows[part.thread] = row;
     for (var distance = 1u; distance < lines.parts; distance *= 2u) {
-        let others = exchange(part, row / pivot(row), distance);
-        row = vec4f(row.x * others[0].x, row.y * others[1].y, row.zw + row.x * others[0].zw + row.y * others[1].zw);
+        workgroupBarrier();
+        if reach > distance {
+            let before = row.x * row_before(part, distance);
+            let after = row.y * row_after(part, distance);
+            row = over_pivot(vec4f(before.x, after.y, row.zw + before.zw + after.zw));
+            part_rows[part.thread] = row;
+        }
     }
-    return row.w / pivot(row);
+    for (var distance = lines.parts / 2u; distance > 0u; distance /= 2u) {
+        workgroupBarrier();
+        if reach == distance {
+            part_rows[part.thread].w = row.w + row.x * row_before(part, distance).w + row.y * row_after(part, distance).w;
+        }
+    }
+    workgroupBarrier();
 }
 
 // Every thread of the workgroup calls this.
@@ -87,18 +101,21 @@ fn solve_lines(id: Invocation) {
     var head = vec4f(0.0, 1.0, 0.0, 0.0);
     for (var done = 0u; done < inner; done++) {
         let row = row_or_zero(part.line, first + done);
-        latest = vec4f(row.x * latest.x, row.y, row.zw + row.x * latest.zw);
-        latest /= pivot(latest);
+        latest = over_pivot(vec4f(row.x * latest.x, row.y, row.zw + row.x * latest.zw));
         head = vec4f(0.0, head.y * latest.y, head.zw + head.y * latest.zw);
         if part.line < lines.count {
             eliminated[base + done * WORKGROUP_SIZE] = latest;
         }
     }
     let row = row_or_zero(part.line, first + inner);
-    let next = exchange(part, head, 1u)[1];
-    var x = reduce_cyclically(part, vec4f(row.x * latest.x, row.y * next.y, row.zw + row.x * latest.zw + row.y * next.zw));
-    let before = exchange(part, vec4f(x), 1u)[0].w;
+    part_rows[part.thread] = head;
+    workgroupBarrier();
+    let next = row_after(part, 1u);
+    workgroupBarrier();
+    reduce_cyclically(part, vec4f(row.x * latest.x, row.y * next.y, row.zw + row.x * latest.zw + row.y * next.zw));
+    let before = row_before(part, 1u).w;
 
+    var x = part_rows[part.thread].w;
     store_if_within(part.line, first + inner, x);
     for (var left = inner; left > 0u && part.line < lines.count; left--) {
         let own = eliminated[base + (left - 1u) * WORKGROUP_SIZE];

@@ -89,6 +89,24 @@ fn a_run_that_cannot_go_on_says_where_when_and_why_and_keeps_its_results() {
 }
 
 #[test]
+fn a_failed_step_is_taken_again_shorter() {
+    // Through gas that is not yet compressed, the first step's suction would need less than a vacuum.
+    let (inlet, outlet, permeability) = (10.0 * ATMOSPHERE, 5.0 * ATMOSPHERE, 1e-12);
+    let flux = permeability * (inlet.powi(2) - outlet.powi(2)) / (2.0 * viscosity(300.0) * GAS_CONSTANT * 300.0 * 0.5);
+    let suction = json!({"side": "y_max", "inflow": {"mass_flux": {"table": [[0, 0], [1000, -flux]]}}});
+    let keys = inert(json!({
+        "grid": {"y": axis(0.5, 100)}, "bed": {"permeability": permeability}, "time": {"end": 3e4, "step": 1000},
+        "boundaries": [open("y_min", inlet - ATMOSPHERE), suction],
+    }));
+    for device in [gpu(), &cpu()] {
+        let summary = run(keys.clone(), device);
+        assert!(one(&summary, "rejected_steps") > 0.0 && has_warning(&summary, "shortened_steps"));
+        let pressure = (inlet.powi(2) - (inlet.powi(2) - outlet.powi(2)) * 0.2525 / 0.5).sqrt();
+        assert_within(at_height(&summary, "overpressure", 0.2525) + ATMOSPHERE, pressure, 1e-5, "steady");
+    }
+}
+
+#[test]
 fn an_unstable_step_is_taken_again_shorter() {
     // An explicit step of this length would take the solid below zero.
     let keys = json!({

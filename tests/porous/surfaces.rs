@@ -4,13 +4,20 @@ use super::*;
 
 #[test]
 fn heat_passes_through_a_bed_to_a_surface_that_loses_it() {
-    let keys = json!({
-        "grid": {"x": axis(0.1, 20)}, "gas": {"conductivity": 0}, "time": {"end": 1e7, "step": 5e4}, "probes": {"inside": 0.04},
-        "boundaries": [{"side": "x_min", "heat_flux": 500}, {"side": "x_max", "heat_loss": {"coefficient": 10, "ambient": 280}}],
-    });
-    let summary = run(inert(keys), gpu());
-    assert_near(one(&summary, "solid_temperature.inside"), 280.0 + 500.0 / 10.0 + 500.0 * 0.06 / 0.5, 1e-3, "inside");
-    assert_within(one(&summary, "power.x_max"), -500.0, 1e-5, "loss");
+    // The bed is sealed, and its steps are 1e10 times what pressure takes to cross a cell.
+    for (grid, place, area) in [
+        (json!({"x": axis(0.1, 20)}), json!(0.04), 1.0),
+        (json!({"x": axis(0.1, 20), "y": axis(0.02, 4)}), json!([0.04, 0.01]), 0.02),
+    ] {
+        let keys = json!({
+            "grid": grid, "gas": {"conductivity": 0}, "time": {"end": 1e6, "step": 5e4}, "probes": {"inside": place},
+            "boundaries": [{"side": "x_min", "heat_flux": 500}, {"side": "x_max", "heat_loss": {"coefficient": 10, "ambient": 280}}],
+        });
+        let summary = run(inert(keys), gpu());
+        let inside = 280.0 + 500.0 / 10.0 + 500.0 * 0.06 / 0.5;
+        assert_near(one(&summary, "solid_temperature.inside"), inside, 1e-3, "inside");
+        assert_within(one(&summary, "power.x_max"), -500.0 * area, 1e-5, "loss");
+    }
 }
 
 #[test]
