@@ -58,6 +58,8 @@ fn a_forced_front_agrees_with_two_other_codes() {
             assert_near(at_height(&summary, "solid_temperature", y), temperature, 1.0, "temperature");
         }
         assert!(summary.warnings().is_empty(), "{:?}", summary.warnings());
+        // So many would burn 288 cells one after another, by 0.05 a step.
+        assert!(one(&summary, "steps") < 288.0 * 20.0, "{}", one(&summary, "steps"));
     }
 }
 

@@ -32,9 +32,10 @@ pub(super) struct Pace {
     stable: f64,
     /// The plan's largest change so far, over its aim.
     strain: f64,
-    /// Of burning: in the last step, and below which its growth does not matter.
+    /// Of burning: at the end of the last plan, and below which its growth does not matter.
     rate: f64,
     slight_rate: f64,
+    steps_since_rate: f64,
     last_break: f64,
     failures: f64,
     troubled_until: f64,
@@ -97,15 +98,22 @@ impl Pace {
         starts.map(|(_, start)| model.reactor.step(start, self.length, limits)).collect()
     }
 
-    fn strain_of(model: &Model, survey: &Survey, growth: f64) -> f64 {
+    fn strain_of(model: &Model, survey: &Survey) -> f64 {
         let Stepping::Adaptive(scale) = model.stepping else { return 0.0 };
-        (survey.changes[0] / AIMS[0]).max(survey.changes[1] / AIMS[1]).max(growth / GROWTH) / scale
+        (survey.changes[0] / AIMS[0]).max(survey.changes[1] / AIMS[1]) / scale
+    }
+
+    /// The mean growth of the rate of burning in a step. It is taken over a whole plan, since a new length upsets the
+    /// release of gas in the first step, and steps that answered to that would shrink without end.
+    fn end_growth(&mut self, survey: &Survey) -> f64 {
+        let rate = survey.burnt / self.length;
+        let gain = rate - std::mem::replace(&mut self.rate, rate);
+        gain / rate.max(self.slight_rate) / std::mem::take(&mut self.steps_since_rate)
     }
 
     pub fn accept(&mut self, model: &Model, survey: &Survey) {
-        let rate = survey.burnt / self.length;
-        self.strain = self.strain.max(Self::strain_of(model, survey, (rate - self.rate) / rate.max(self.slight_rate)));
-        (self.rate, self.left) = (rate, self.left - 1.0);
+        self.strain = self.strain.max(Self::strain_of(model, survey));
+        (self.steps_since_rate, self.left) = (self.steps_since_rate + 1.0, self.left - 1.0);
         let before = std::mem::replace(&mut self.time, self.until - self.left * self.length);
         if self.time > self.troubled_until {
             self.failures = 0.0;
@@ -116,7 +124,10 @@ impl Pace {
         self.stable = SAFETY / survey.stiffness;
         self.accurate = match model.stepping {
             Stepping::Fixed(length) => length.min(2.0 * self.accurate),
-            Stepping::Adaptive(_) => self.length / self.strain.clamp(0.5, 4.0),
+            Stepping::Adaptive(scale) => {
+                let growth = self.end_growth(survey);
+                self.length / self.strain.max(growth / (scale * GROWTH)).clamp(0.5, 4.0)
+            }
         };
         let instant = model.timeline.instant();
         if model
@@ -133,7 +144,7 @@ impl Pace {
         self.left = 0.0;
         match rejection {
             Rejection::TooLong(survey) => {
-                let strain = Self::strain_of(model, survey, 0.0);
+                let strain = Self::strain_of(model, survey);
                 self.stable = (SAFETY / survey.stiffness).max(1e-3 * self.length);
                 if strain > 1.0 {
                     self.accurate = self.length / strain.min(1e3);
