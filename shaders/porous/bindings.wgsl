@@ -11,14 +11,16 @@ const PRESSURE = 4u;
 const DENSITY = 5u;
 const FIELDS = 6u;
 
-// The lists in `work`. The first two have an old and a new half, as `state` has.
+// The lists in `work`. The first three have an old and a new half, as `state` has.
 const FLUX = 0u;
 const BURNT = FLUX + 2u * FACES;
+// The power from the solid to the gas, per volume.
+const GIVEN = BURNT + 2u * CELLS;
 // How a face's flux grows with the drop in pressure across it.
-const MOBILITY = BURNT + 2u * CELLS;
+const MOBILITY = GIVEN + 2u * CELLS;
 // Of density, in this step.
 const GAIN = MOBILITY + FACES;
-// The solid's rise before it exchanges heat with the gas.
+// The solid's rise, if it gave the gas as much as in the last step.
 const CONDUCTED = GAIN + CELLS;
 // The inverse of the stable step.
 const STIFFNESS = CONDUCTED + CELLS;
@@ -94,8 +96,10 @@ struct Tables {
 // A patch at one moment.
 struct Condition {
     is_open: u32,
-    // Its overpressure if it is open, and otherwise the mass flux inward.
-    forcing: f32,
+    // If it is open, in fixed point.
+    pressure: array<u32, 2>,
+    // Inward, if it is not.
+    flux: f32,
     temperature: f32,
     oxygen: f32,
     oxygen_transfer: f32,

@@ -45,5 +45,7 @@ fn burn_and_pose_solid(id: Invocation) {
     work[new_burnt_slot(cell)] = burnt;
     set_change(CONVERSION, cell, burnt);
     let bed = bed_of(cell);
-    pose(SOLID, cell, capacity(cell), 0.0, (bed.heat_release - old_value(SOLID, cell) * bed.capacity_gain) * burnt / dt + heating(cell));
+    let reaction = (bed.heat_release - old_value(SOLID, cell) * bed.capacity_gain) * burnt / dt;
+    // With the last step's exchange, conduction sees the true temperatures of a steady state at any length of step.
+    pose(SOLID, cell, capacity(cell), 0.0, reaction + heating(cell) - old_given(cell));
 }

@@ -120,6 +120,10 @@ fn new_burnt_slot(cell: Cell) -> u32 {
     return BURNT + (1u - old_half) * CELLS + cell.index;
 }
 
+fn old_given(cell: Cell) -> f32 {
+    return work[GIVEN + old_half * CELLS + cell.index];
+}
+
 fn solution(cell: Cell) -> f32 {
     return vectors[SOLUTION * PLANE + cell.index];
 }

@@ -1,12 +1,16 @@
 // The gas's heat, with its exchange with the solid implicit. Twin: src/solvers/porous/cpu/burn.rs.
 
+// The solid's rise before it exchanges heat with the gas.
+fn unshared(cell: Cell) -> f32 {
+    return work[CONDUCTED + cell.index] + old_given(cell) * dt / capacity(cell);
+}
+
 // If the gas warms by x, the solid cools by `.x` - `.y` x.
 fn exchange(cell: Cell) -> vec2f {
     let alpha = bed_of(cell).heat_exchange;
-    let conducted = work[CONDUCTED + cell.index];
-    let gap = fixed_difference(state[old_slot(SOLID, cell)], state[old_slot(GAS, cell)], QUANTUM) + conducted;
+    let gap = fixed_difference(state[old_slot(SOLID, cell)], state[old_slot(GAS, cell)], QUANTUM) + unshared(cell);
     let released = release(cell) * tables.air.specific_heat;
-    return vec2f(alpha * gap + released * (old_value(SOLID, cell) + conducted), alpha) / (capacity(cell) / dt + alpha + released);
+    return vec2f(alpha * gap + released * (old_value(SOLID, cell) + unshared(cell)), alpha) / (capacity(cell) / dt + alpha + released);
 }
 
 // By how much van Leer's value at a face exceeds that of the cell `upwind` of it.
@@ -47,7 +51,9 @@ fn pose_gas(id: Invocation) {
 fn warm(cell: Cell) -> f32 {
     let own = exchange(cell);
     let gas = solution(cell);
-    let solid = work[CONDUCTED + cell.index] - (own.x - own.y * gas);
+    let cooling = own.x - own.y * gas;
+    let solid = unshared(cell) - cooling;
+    work[GIVEN + (1u - old_half) * CELLS + cell.index] = cooling * capacity(cell) / dt;
     let reached = tables.air.temperature + vec2f(old_value(SOLID, cell) + solid, old_value(GAS, cell) + gas);
     if !is_between(reached.x, COLDEST, HOTTEST) || !is_between(reached.y, COLDEST, HOTTEST) {
         report(UNSOLVED - 7u, cell.index);

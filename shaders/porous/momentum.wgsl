@@ -39,9 +39,9 @@ fn predicted(cell: Cell, side: u32) -> vec2f {
     if !has_neighbour(cell, side) {
         let outside = condition(cell, side);
         if outside.is_open == 0u {
-            return vec2f(-outward(side) * outside.forcing, 0.0);
+            return vec2f(-outward(side) * outside.flux, 0.0);
         }
-        pressure_rise = outside.forcing - old_value(PRESSURE, cell);
+        pressure_rise = fixed_difference(vec2u(outside.pressure[0], outside.pressure[1]), state[old_slot(PRESSURE, cell)], PRESSURE_QUANTUM);
         density *= 1.0 + 0.5 * pressure_rise / (still_pressure(cell) + old_value(PRESSURE, cell));
         far = 0.0;
     }

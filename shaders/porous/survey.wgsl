@@ -25,10 +25,10 @@ fn front_beside(cell: Cell) -> f32 {
     let next = neighbour(cell, FRONT_SIDE);
     let behind = new_value(CONVERSION, cell);
     let ahead = new_value(CONVERSION, next);
-    if behind < 0.5 || ahead >= 0.5 || min(bed_of(cell).fuel, bed_of(next).fuel) == 0.0 {
+    if behind < FRONT_CONVERSION || ahead >= FRONT_CONVERSION || min(bed_of(cell).fuel, bed_of(next).fuel) == 0.0 {
         return -1.0;
     }
-    return tables.spans[span(cell, FRONT_SIDE / 2u)].centre + (depth(cell, FRONT_SIDE) + depth(next, FRONT_SIDE)) * (behind - 0.5) / (behind - ahead);
+    return tables.spans[span(cell, FRONT_SIDE / 2u)].centre + (depth(cell, FRONT_SIDE) + depth(next, FRONT_SIDE)) * (behind - FRONT_CONVERSION) / (behind - ahead);
 }
 
 fn reynolds(cell: Cell) -> f32 {

@@ -141,6 +141,7 @@ impl Cut<'_> {
             x: self.label(x),
             y: self.label(y),
             content: Content::Map {
+                range: None,
                 x_edges: self.edges(x),
                 y_edges: self.edges(y),
                 values,

@@ -43,6 +43,8 @@ pub(crate) enum Content {
         x_edges: Vec<f64>,
         y_edges: Vec<f64>,
         values: Vec<f64>,
+        /// Of the colours of temperatures or levels, if not the values' own.
+        range: Option<[f64; 2]>,
         label: Label,
         shading: Shading,
         /// Drawn over it, such as arrows or a contour.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Content, Figure, Label, Section};
 use crate::numerics::grid::{Grid, Side};
 use crate::numerics::spline::interval;
-use crate::scene::units::LENGTH;
+use crate::scene::units::{LENGTH, NONE};
 
 const PIXELS: usize = 400;
 /// The pixels that a marked face is thick.
@@ -31,7 +31,7 @@ impl Layout<'_> {
                 name: if lines.len() == 3 { format!("{name}_{x}{y}") } else { name.into() },
                 title: title.into(),
                 x: Label::new(x, LENGTH.unit),
-                y: Label::new(y, LENGTH.unit),
+                y: Label::new(y, if across == up { NONE } else { LENGTH.unit }),
                 content: Content::Section(self.section(across, up)),
             }
         };

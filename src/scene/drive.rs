@@ -94,6 +94,12 @@ impl Drive {
         }
     }
 
+    /// Whether it has one value an `instant` before `time`, and another after.
+    pub fn jumps(&self, time: f64, instant: f64) -> bool {
+        let [before, after] = [-instant, instant].map(|offset| self.at(Moment { time, within: time + offset }));
+        (after - before).abs() > 1e-9 * before.abs().max(after.abs())
+    }
+
     /// Whether it keeps its value over the stretch that holds `within`.
     pub fn is_level(&self, within: f64) -> bool {
         let [now, later] =

@@ -267,6 +267,11 @@ impl<'a> Field<'a> {
         Ok(value)
     }
 
+    /// In which people are shown results.
+    pub fn shown_unit(&self, dimension: Dimension) -> units::Choice {
+        self.document.units.shown(dimension.unit)
+    }
+
     pub(super) fn is_all_si(&self) -> bool {
         self.document.units.is_all_si()
     }

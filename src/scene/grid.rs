@@ -16,6 +16,9 @@ const WIDTHS: std::ops::RangeInclusive<f64> = 1e-13..=1e9;
 
 /// Along r, or r and z, or any of the `cartesian` axes.
 pub(crate) fn read(field: &Field, cartesian: &[&'static str], most_cells: f64) -> Result<Grid> {
+    if field.get("z").is_some() && field.get("r").is_none() && !cartesian.contains(&"z") {
+        return Err(field.error(format!("z needs r beside it; a plane has {}", cartesian.join(" and "))));
+    }
     let axes = if field.get("r").is_some() { &["r", "z"] } else { cartesian };
     field.keys(&[axes, if field.get("r").is_some() { &[] } else { &["r"] }].concat())?;
     let mut lines = Vec::new();

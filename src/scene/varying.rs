@@ -115,8 +115,13 @@ pub(crate) fn cell_values(field: &Field, grid: &Grid, dimension: Dimension, leas
         return over_cells(field, grid, least, |_| true, None);
     }
     field.keys(&["file", "unit", "formula"])?;
-    let (file, unit) = (field.require("file")?, field.require("unit")?);
-    let unit = units::Choice::read(unit.text()?, dimension).map_err(|cause| unit.error(cause))?;
+    let file = field.require("file")?;
+    let unit = if dimension.unit == units::NONE && field.get("unit").is_none() {
+        field.shown_unit(dimension)
+    } else {
+        let unit = field.require("unit")?;
+        units::Choice::read(unit.text()?, dimension).map_err(|cause| unit.error(cause))?
+    };
     let values = npy::read(&file.file()?, &grid.shape()).map_err(|cause| file.error(cause))?;
     check_cells(&file, grid, least, values.into_iter().map(|value| unit.stored_value(value)).collect())
 }

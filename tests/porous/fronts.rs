@@ -147,3 +147,21 @@ fn coarse_cells_and_steps_are_warned_of() {
     let summary = run(column(25, json!({"end": 3000, "step": 100})), gpu());
     assert!(has_warning(&summary, "coarse_front") && has_warning(&summary, "coarse_step"), "{:?}", summary.warnings());
 }
+
+#[test]
+fn a_front_against_the_flow_that_leaves_most_fuel_is_warned_of_until_it_is_named() {
+    let (flux, fuel) = (0.02, 100.0);
+    let keys = json!({
+        "grid": {"x": axis(0.25, 200)}, "bed": {"fuel_density": fuel}, "time": {"end": 1200},
+        "boundaries": [forced("x_min", flux), open("x_max", 0.0)],
+        "heaters": [{"x": [0.225, 0.25], "power": 4e4, "time": {"pulses": {"duration": 240}}}],
+    });
+    let missed = run(keys.clone(), &cpu());
+    let warning = missed.warnings().iter().find(|own| own.code() == "missed_front").unwrap().message();
+    assert!(warning.contains("towards x_min") && warning.contains("front_conversion"), "{warning}");
+    let summary = run(with(keys, json!({"front": "x_min", "front_conversion": 0.15})), gpu());
+    assert!(!has_warning(&summary, "missed_front") && one(&summary, "ignition_time") > 0.0);
+    // All oxygen is used, on the share of the fuel that the front leaves burnt.
+    let behind = values(&summary, "field.conversion")[(one(&summary, "front_position") / 0.00125) as usize + 16];
+    assert_within(one(&summary, "front_speed"), flux * 0.23 / (1.2 * fuel * behind), 0.01, "speed");
+}

@@ -25,7 +25,8 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         (json!({"initial": {"temperature": {"formula": "300 - 1000 * y"}}}), "K at y = 0.325 m"),
         (json!({"initial": {"conversion": {"formula": "sqrt(-y)"}}}), "initial.conversion"),
         (json!({"heaters": [{"name": "y_min", "power": 1}]}), "this name is taken"),
-        (json!({"grid": {"z": axis(1.0, 2)}}), "grid.z"),
+        (json!({"grid": {"z": axis(1.0, 2)}}), "z needs r"),
+        (json!({"front_conversion": 1}), "front_conversion: must be from"),
         (json!({"time": {"step": 1, "step_scale": 1}}), "not both"),
         (json!({"front": "x_max"}), "front: "),
         (json!({"expect": [{"result": "burnt", "at_least": 0}]}), "burnt"),
@@ -35,6 +36,22 @@ fn mistakes_are_refused_with_their_place_and_cause() {
             .unwrap_or_else(|| panic!("{message}"))
             .to_string();
         assert!(error.starts_with("test.json:1: ") && error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn likely_slips_are_warned_of() {
+    let plug = json!([{"y": [0.2, 0.25], "bed": {"permeability": 1e-20}}]);
+    for (changes, code, is_warned) in [
+        (json!({"bed": {"activation_energy": 80}}), "unusual_value", true),
+        (json!({"bed": {"activation_energy": "80 J/mol"}}), "unusual_value", false),
+        (json!({"ambient": {"temperature": 20}}), "unusual_value", true),
+        (json!({"regions": plug}), "blocked_flow", true),
+        (json!({}), "blocked_flow", false),
+    ] {
+        let keys = json!({"boundaries": [forced("y_min", 0.01), open("y_max", 0.0)]});
+        let summary = run(inert(with(with(column(10, json!({"end": 100, "step": 10})), keys), changes)), &cpu());
+        assert_eq!(has_warning(&summary, code), is_warned, "{:?}", summary.warnings());
     }
 }
 

@@ -6,6 +6,7 @@ mod devices;
 mod fronts;
 mod input;
 mod schemes;
+mod steps;
 #[path = "../common/summaries.rs"]
 mod summaries;
 mod surfaces;

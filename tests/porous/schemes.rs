@@ -77,6 +77,8 @@ fn a_run_that_cannot_go_on_says_where_when_and_why_and_keeps_its_results() {
         assert!(["t = 299", "x = 0.625 m", "temperature"].iter().all(|part| detail.contains(part)), "{detail}");
         assert!(values(&summary, "mean_solid_temperature")[1].is_nan() && has_warning(&summary, "shortened_steps"));
         assert_near(values(&summary, "mean_solid_temperature")[0], 275.0, 1e-3, "the first output");
+        let last_row = summary.result("history.burnt_fraction").unwrap().points("history").unwrap().last().copied();
+        assert_near(last_row.unwrap(), 299.0, 0.01, "the history's end");
         assert_near(values(&summary, "field.solid_temperature")[2], 1.0, 0.01, "the last state");
 
         let keys = json!({

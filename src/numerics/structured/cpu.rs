@@ -45,10 +45,16 @@ impl Matrix {
         i < self.counts[0] && j < self.counts[1]
     }
 
-    fn around(&self, x: &[f64], place: [usize; 2]) -> [f64; 4] {
-        [0, 1, 2, 3]
-            .map(|side| beside(place, side))
-            .map(|next| if self.is_within(next) { x[self.cell(next)] } else { 0.0 })
+    #[inline]
+    fn around(&self, x: &[f64], [i, j]: [usize; 2]) -> [f64; 4] {
+        let (cell, [across, along]) = (self.cell([i, j]), self.counts);
+        let value = |is_within: bool, cell: usize| if is_within { x[cell] } else { 0.0 };
+        [
+            value(i > 0, cell.wrapping_sub(along)),
+            value(i + 1 < across, cell + along),
+            value(j > 0, cell.wrapping_sub(1)),
+            value(j + 1 < along, cell + 1),
+        ]
     }
 
     /// The places that make up one of the coarser level.
@@ -81,16 +87,23 @@ impl Matrix {
         (self.rows.len() > 1).then(|| Self { counts, rows: tabulate(counts, merged) })
     }
 
-    fn half_sweep(&self, rhs: &[f64], x: &[f64], colour: usize) -> Vec<f64> {
-        tabulate(self.counts, |place| {
-            let cell = self.cell(place);
-            if (place[0] + place[1]) % 2 != colour {
-                return x[cell];
-            }
-            let (row, around) = (&self.rows[cell], self.around(x, place));
-            let pulled: f64 = (0..4).map(|side| row.couplings[side] * around[side]).sum();
-            (rhs[cell] + pulled) / (row.own + row.couplings.iter().sum::<f64>())
-        })
+    fn half_sweep(&self, rhs: &[f64], mut x: Vec<f64>, colour: usize) -> Vec<f64> {
+        let (along, zeros) = (self.counts[1], vec![0.0; self.counts[1]]);
+        // Every second line is changed, while threads share the others.
+        for parity in 0..2 {
+            let (own, others): (Vec<_>, Vec<_>) = x.chunks_mut(along).enumerate().partition(|(i, _)| i % 2 == parity);
+            let other = |i: usize| others.get(i / 2).map_or(&zeros[..], |(_, line)| line);
+            own.into_par_iter().with_min_len(2 * CELLS_A_THREAD.div_ceil(along)).for_each(|(i, line)| {
+                let (left, right) = (other(i.wrapping_sub(1)), other(i + 1));
+                for j in ((i + colour) % 2..along).step_by(2) {
+                    let Row { couplings: [a, b, c, d], own } = self.rows[i * along + j];
+                    let within = |j: usize| line.get(j).unwrap_or(&0.0);
+                    let pulled = a * left[j] + b * right[j] + c * within(j.wrapping_sub(1)) + d * within(j + 1);
+                    line[j] = (rhs[i * along + j] + pulled) / (own + a + b + c + d);
+                }
+            });
+        }
+        x
     }
 
     fn sweep_lines(&self, rhs: &[f64], mut x: Vec<f64>, [axis, colour]: [usize; 2]) -> Vec<f64> {
@@ -156,12 +169,12 @@ fn cycle(levels: &[Matrix], depth: usize, rhs: &[f64], smoother: Smoother) -> Ve
     let smooth = |x: Vec<f64>, order: [usize; 4]| {
         order.into_iter().fold(x, |x, turn| match visit {
             Visit::Lines => level.sweep_lines(rhs, x, ZEBRA[turn]),
-            _ => level.half_sweep(rhs, &x, turn % 2),
+            _ => level.half_sweep(rhs, x, turn % 2),
         })
     };
     let coarse = match (visit, levels.get(depth + 1)) {
         (Visit::Line(axis), _) => return level.sweep_lines(rhs, zero, [axis, 0]),
-        (_, None) => return level.half_sweep(rhs, &zero, 0),
+        (_, None) => return level.half_sweep(rhs, zero, 0),
         (_, Some(coarse)) => coarse,
     };
     let x = smooth(zero, [0, 1, 2, 3]);

@@ -1,3 +1,5 @@
+use std::f64::consts::PI;
+
 use super::cpu::{Matrix, Row, tabulate};
 use super::gpu::{Multigrid, RECORDS, SOLUTION, plane, shaders};
 use super::{Method, Smoother};
@@ -74,16 +76,25 @@ fn a_known_solution_comes_back_in_a_few_cycles_on_any_grid() {
         ([large, 67], &STRETCHED, Lines, 15),
     ] {
         let (matrix, method) = (matrix(counts, medium), Method { smoother, is_symmetric: medium.flow == 0.0 });
-        let wave = |place: [usize; 2], axis: usize| (3.0 * (place[axis] as f64 + 0.5) / counts[axis] as f64).sin();
-        let known = tabulate(counts, |place| (1.0 + wave(place, 0)) * wave(place, 1));
-        let rhs = tabulate(counts, |place| matrix.product(&known, place));
-        let mut found =
-            Vec::from_iter(crate::testing::gpus().iter().map(|device| on_gpu(device, &matrix, &rhs, method, most)));
-        found.push(matrix.solve(rhs, method).unwrap());
-        for (x, cycles) in &found {
-            let error = x.iter().zip(&known).map(|(x, known)| (x - known).abs()).sum::<f64>() / x.len() as f64;
-            println!("{counts:?} {smoother:?}: {cycles} cycles, mean error {error:.1e}");
-            assert!(error < 1e-3 && *cycles <= most, "{counts:?} {smoother:?}");
+        // It meets the boundaries smoothly: a jump there would be nearly all of the residual that has to fall.
+        let known = tabulate(counts, |[i, j]| {
+            let [u, v] = [(i as f64 + 0.5) / counts[0] as f64, (j + 1) as f64 / (counts[1] + 1) as f64];
+            (2.0 + (PI * u).cos()) * (PI * v).sin()
+        });
+        let on_host = |rhs: Vec<f64>| Matrix { counts, rows: matrix.rows.clone() }.solve(rhs, method).unwrap();
+        for device in crate::testing::gpus().iter().map(Some).chain([None]) {
+            // A solve bounds the residual, and not the error. So a second takes what is left, as the next step would.
+            let mut error = known.clone();
+            for _ in 0..2 {
+                let rhs = tabulate(counts, |place| matrix.product(&error, place));
+                let (x, cycles) =
+                    device.map_or_else(|| on_host(rhs.clone()), |own| on_gpu(own, &matrix, &rhs, method, most));
+                assert!(cycles <= most, "{counts:?} {smoother:?}: {cycles} cycles");
+                error.iter_mut().zip(x).for_each(|(error, x)| *error -= x);
+            }
+            let mean = error.iter().map(|own| own.abs()).sum::<f64>() / error.len() as f64;
+            println!("{counts:?} {smoother:?}: mean error {mean:.1e}");
+            assert!(mean < 1e-5, "{counts:?} {smoother:?}");
         }
     }
 }

@@ -42,9 +42,9 @@ impl Plot {
         let (x, y) = (shown(&figure.x, units), shown(&figure.y, units));
         let canvas = match &figure.content {
             Content::Steps { edges, series, from_zero } => steps(edges, series, x, y, *from_zero),
-            Content::Map { x_edges, y_edges, values, label, shading, lines } => {
+            Content::Map { x_edges, y_edges, values, range, label, shading, lines } => {
                 let to_scale = figure.x.unit == figure.y.unit;
-                map([x_edges, y_edges], values, [x, y, shown(label, units)], to_scale, *shading, lines)
+                map([x_edges, y_edges], values, *range, [x, y, shown(label, units)], to_scale, *shading, lines)
             }
             Content::Section(content) => section(content, x, y),
             Content::Curves { curves: own, logarithmic } => curves::chart(own, *logarithmic, x, y),
@@ -98,6 +98,7 @@ fn steps(edges: &[f64], series: &[Series], x: Unit, y: Unit, from_zero: bool) ->
 fn map(
     edges: [&[f64]; 2],
     values: &[f64],
+    range: Option<[f64; 2]>,
     [x, y, colour]: [Unit; 3],
     to_scale: bool,
     shading: Shading,
@@ -108,10 +109,11 @@ fn map(
         _ => Scale::linear(edges[0], edges[edges.len() - 1], unit),
     };
     let (x, y) = (along(edges[0], x), along(edges[1], y));
+    let levels = values.iter().copied().chain(range.into_iter().flatten());
     let (colour, gradient) = match shading {
         Shading::Amounts => (Scale::over_values(values, colour, 1.0), colorous::VIRIDIS),
-        Shading::Temperatures => (Scale::around(values.iter().copied(), colour, 0.0), colorous::INFERNO),
-        Shading::Levels => (Scale::around(values.iter().copied(), colour, 0.0), colorous::VIRIDIS),
+        Shading::Temperatures => (Scale::around(levels, colour, 0.0), colorous::INFERNO),
+        Shading::Levels => (Scale::around(levels, colour, 0.0), colorous::VIRIDIS),
         Shading::Occupations => (Scale::linear(0.0, 1.0, colour), colorous::GREYS),
     };
     let frame = Frame::with_aspect(if to_scale { y.span() / x.span() } else { 0.7 });
@@ -120,7 +122,7 @@ fn map(
     let bin = |edges: &[f64], value: f64| edges[1..edges.len() - 1].partition_point(|&edge| edge <= value);
     canvas.raster(frame, |u, v| {
         let value = values[bin(edges[0], x.value(u)) * (edges[1].len() - 1) + bin(edges[1], y.value(v))];
-        (value > 0.0 || shading != Shading::Amounts).then(|| paint(colour.share(value)))
+        (value > 0.0 || shading != Shading::Amounts && !value.is_nan()).then(|| paint(colour.share(value)))
     });
     if !lines.is_empty() {
         let placed = lines.iter().map(|line| line.map(|[a, b]| [x.share(a), y.share(b)]));

@@ -80,7 +80,7 @@ impl Scale {
         if self.log { self.low * (self.high / self.low).powf(share) } else { self.low + share * self.span() }
     }
 
-    /// About `wanted` round values, as shares with their labels.
+    /// About `wanted` round values, as shares with their labels. A scale with no name has none.
     pub fn ticks(&self, wanted: f64) -> Vec<(f64, String)> {
         let (low, high) = (self.unit.shown_value(self.low), self.unit.shown_value(self.high));
         let values: Vec<f64> = if self.log {
@@ -102,6 +102,6 @@ impl Scale {
         };
         let ticks =
             values.iter().map(|&value| (self.share(self.unit.stored_value(value)), label(value).replace('-', "−")));
-        ticks.filter(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.0)).collect()
+        ticks.filter(|tick| !self.label.is_empty() && (-1e-9..=1.0 + 1e-9).contains(&tick.0)).collect()
     }
 }

@@ -169,6 +169,7 @@ pub(super) fn pattern(matrix: &Sparse) -> Figure {
         x: Label::new("column", NONE),
         y: Label::new("−row", NONE),
         content: Content::Map {
+            range: None,
             shading: Shading::Amounts,
             lines: Vec::new(),
             x_edges: edges(0.0),

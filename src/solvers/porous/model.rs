@@ -6,6 +6,7 @@ use crate::numerics::structured::{Method, Smoother};
 use crate::output::Warning;
 use crate::scene::drive::{Drive, Moment};
 use crate::scene::timeline::Timeline;
+use crate::scene::units::Choice;
 
 /// Beyond this ratio of a cell's sides, smoothing by points is too slow.
 const SQUARE: f64 = 3.0;
@@ -108,16 +109,23 @@ pub(super) struct Reactor {
     pub probes: Vec<Probe>,
     /// That the front moves towards.
     pub front: Side,
+    /// That marks the front, and the ignition.
+    pub front_conversion: f64,
     /// The largest fraction at the start or at an inlet.
     pub most_oxygen: f64,
     pub is_explicit: bool,
 }
+
+/// Where the pressure changes as a whole, as in a sealed bed or under a changing outer pressure, that takes all the
+/// digits of one solve. Further ones then find the fluxes.
+pub(super) const CAREFUL_PASSES: usize = 3;
 
 /// All that a step is given.
 pub(super) struct Step {
     pub length: f64,
     /// It is rejected if it changes a cell's conversion, or its solid's temperature, by more.
     pub limits: [f64; 2],
+    pub pressure_passes: usize,
     /// Numbered as in `face_patches`.
     pub conditions: Vec<Condition>,
     /// Each heater's power per volume.
@@ -141,6 +149,8 @@ pub(super) struct Model {
     /// The intervals between its rows.
     pub history: usize,
     pub snapshots: bool,
+    /// For the times in the titles of pictures.
+    pub time_unit: Choice,
     pub warnings: Vec<Warning>,
 }
 
@@ -187,8 +197,10 @@ impl Reactor {
         self.grid.lines.iter().map(|line| self.grid.cells + self.grid.cells / line.count()).sum()
     }
 
-    pub fn is_sealed(&self) -> bool {
-        self.patches.iter().all(|patch| patch.passage != Passage::Open)
+    /// Whether anything holds the pressure at one level.
+    fn is_anchored(&self) -> bool {
+        let open = || self.patches.iter().filter(|patch| patch.passage == Passage::Open);
+        open().count() > 0 && open().all(|patch| matches!(patch.forcing(), Drive::Constant(_)))
     }
 
     /// The cells and sides of a patch.
@@ -240,6 +252,7 @@ impl Reactor {
         Step {
             length,
             limits,
+            pressure_passes: if self.is_anchored() { 1 } else { CAREFUL_PASSES },
             conditions: [Condition::default()].into_iter().chain(self.patches.iter().map(condition)).collect(),
             heating: self.heaters.iter().map(|heater| heater.density * heater.drive.at(moment)).collect(),
         }

@@ -2,15 +2,16 @@
 //! batch, and so that the gas released by one step flows at the right rate in the next. No plan depends on the clock.
 
 use super::kernels::{MAX_STEPS, Rejection};
-use super::model::{Model, Step, Stepping};
+use super::model::{CAREFUL_PASSES, Model, Step, Stepping};
 use super::survey::Survey;
 
 /// An adaptive step aims at these changes in a cell, of conversion and in kelvin, and is rejected beyond twice them.
-const AIMS: [f64; 2] = [0.05, 15.0];
+const AIMS: [f64; 2] = [0.05, 5.0];
 /// And at this growth of the rate of burning, which the time of a runaway is half as wrong by.
 const GROWTH: f64 = 0.01;
-/// The fewest adaptive steps to an output: from the start, and from the last break of a drive.
-const FEWEST: [f64; 2] = [500.0, 50.0];
+/// The fewest adaptive steps: from the start to an output, from a break of a drive to an output, and from a jump of a
+/// drive to the next break.
+const FEWEST: [f64; 3] = [500.0, 50.0, 20.0];
 /// Of the stable step.
 const SAFETY: f64 = 0.8;
 /// Steps in a plan, while their length is changing.
@@ -63,22 +64,33 @@ impl Pace {
         }
     }
 
+    /// The longest adaptive step, before its scale, on the way to `stop`.
+    fn longest(&self, model: &Model, stop: f64) -> f64 {
+        let (timeline, last) = (&model.timeline, self.last_break);
+        let output = timeline.next_stop([].iter(), self.time);
+        let has_jumped = model.reactor.drives().any(|drive| drive.jumps(last, timeline.instant()));
+        let after_jump = if has_jumped { (stop - last) / FEWEST[2] } else { f64::INFINITY };
+        ((output - timeline.start) / FEWEST[0]).min((output - last) / FEWEST[1]).min(after_jump)
+    }
+
     fn plan(&mut self, model: &Model) {
         let timeline = &model.timeline;
-        let (output, stop) =
-            (timeline.next_stop([].iter(), self.time), timeline.next_stop(model.reactor.drives(), self.time));
+        let stop = timeline.next_stop(model.reactor.drives(), self.time);
         let (longest, fewest) = match model.stepping {
             Stepping::Fixed(length) => (length, 1.0),
-            Stepping::Adaptive(scale) => {
-                (scale * ((output - timeline.start) / FEWEST[0]).min((output - self.last_break) / FEWEST[1]), 2.0)
-            }
+            Stepping::Adaptive(scale) => (scale * self.longest(model, stop), 2.0),
         };
+        // Steps shrink by halves to fit an output soon after the stop, or it would see the gas of a long step let out
+        // in a short one.
+        let gap = Some(timeline.next_stop([].iter(), stop) - stop).filter(|&gap| gap > 0.0);
+        let closing = gap.map_or(f64::INFINITY, |gap| gap / fewest * (1.0 + 1e-9));
+        let longest = longest.min(closing.max((stop - self.time) / (2.0 * SHORT_PLAN)));
         let is_steady =
             self.accurate > self.stable || matches!(model.stepping, Stepping::Fixed(length) if self.accurate >= length);
         let count =
             ((stop - self.time) / longest.min(self.accurate).min(self.stable) * (1.0 - 1e-9)).ceil().max(fewest);
-        let most = if is_steady { MAX_STEPS as f64 } else { SHORT_PLAN };
         (self.length, self.strain) = ((stop - self.time) / count, 0.0);
+        let most = if is_steady && self.length <= closing { MAX_STEPS as f64 } else { SHORT_PLAN };
         // No plan is left with a single step.
         (self.left, self.until) =
             if count <= most + 1.0 { (count, stop) } else { (most, self.time + most * self.length) };
@@ -95,7 +107,12 @@ impl Pace {
         };
         let starts = (1..=self.left as usize).rev().map(|left| self.until - left as f64 * self.length);
         let starts = starts.take(most).enumerate().take_while(|&(number, start)| number == 0 || start < pause);
-        starts.map(|(_, start)| model.reactor.step(start, self.length, limits)).collect()
+        let mut steps = Vec::from_iter(starts.map(|(_, start)| model.reactor.step(start, self.length, limits)));
+        if self.time == model.timeline.start {
+            // The pressure jumps to that of the boundaries.
+            steps[0].pressure_passes = CAREFUL_PASSES;
+        }
+        steps
     }
 
     fn strain_of(model: &Model, survey: &Survey) -> f64 {

@@ -109,10 +109,15 @@ impl Simulation for PorousSimulation<'_> {
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
         let lengths =
             Vec::from_iter(self.model.initial.lists().iter().map(|list| list.len()).chain([size_of::<Pace>() / 8, 1]));
-        let [solid, gas, oxygen, conversion, pressure, density, flux, burnt, pace, seconds, log @ ..] =
-            state::unpack::<15>(saved, std::array::from_fn(|i| lengths.get(i).copied()))?;
+        let [solid, gas, oxygen, conversion, pressure, density, flux, burnt, given, pace, seconds, log @ ..] =
+            state::unpack::<16>(saved, std::array::from_fn(|i| lengths.get(i).copied()))?;
         self.log.restore(log).ok_or_else(state::misfit)?;
-        self.kernels.set_state(&State { fields: [solid, gas, oxygen, conversion, pressure, density], flux, burnt });
+        self.kernels.set_state(&State {
+            fields: [solid, gas, oxygen, conversion, pressure, density],
+            flux,
+            burnt,
+            given,
+        });
         (self.pace, self.exports) = (bytemuck::cast_slice(&pace)[0], Vec::new());
         self.elapsed = Duration::try_from_secs_f64(seconds[0]).unwrap_or_default();
         Ok(())

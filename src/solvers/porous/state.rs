@@ -28,10 +28,12 @@ pub(super) struct State {
     pub flux: Vec<f64>,
     /// The conversion in the last step, whose gas is released in the next.
     pub burnt: Vec<f64>,
+    /// The power that the solid gave to the gas in the last step, per volume.
+    pub given: Vec<f64>,
 }
 
 impl State {
     pub fn lists(&self) -> Vec<&[f64]> {
-        self.fields.iter().chain([&self.flux, &self.burnt]).map(Vec::as_slice).collect()
+        self.fields.iter().chain([&self.flux, &self.burnt, &self.given]).map(Vec::as_slice).collect()
     }
 }

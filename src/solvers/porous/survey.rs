@@ -58,11 +58,12 @@ fn front_beside(cell: Cell) -> f64 {
     let (side, line) = (cell.reactor.front, &cell.reactor.grid.lines[cell.reactor.front.axis]);
     let next = cell.neighbour_or_self(side);
     let [behind, ahead] = [cell, next].map(|own| own.value(CONVERSION));
-    if behind < 0.5 || ahead >= 0.5 || cell.bed().fuel.min(next.bed().fuel) == 0.0 {
+    let mark = cell.reactor.front_conversion;
+    if behind < mark || ahead >= mark || cell.bed().fuel.min(next.bed().fuel) == 0.0 {
         return NOWHERE;
     }
     cell.reactor.advance_to(line.centre(cell.place[side.axis]))
-        + (cell.depth(side) + next.depth(side)) * (behind - 0.5) / (behind - ahead)
+        + (cell.depth(side) + next.depth(side)) * (behind - mark) / (behind - ahead)
 }
 
 impl Survey {

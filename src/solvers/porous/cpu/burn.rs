@@ -53,15 +53,21 @@ impl Trial<'_> {
             Terms {
                 holds: trial.capacity(cell),
                 loses: 0.0,
-                gains: heat * trial.changes[CONVERSION][cell.index] / dt + trial.heating(cell),
+                gains: heat * trial.changes[CONVERSION][cell.index] / dt + trial.heating(cell)
+                    - trial.old.given[cell.index],
             }
         })?;
         Ok(())
     }
 
+    /// The solid's rise before it exchanges heat with the gas.
+    fn unshared(&self, cell: Cell) -> f64 {
+        self.conducted[cell.index] + self.old.given[cell.index] * self.step.length / self.capacity(cell)
+    }
+
     /// If the gas warms by x, the solid cools by the first less the second times x.
     fn exchange(&self, cell: Cell) -> [f64; 2] {
-        let (alpha, solid) = (cell.bed().heat_exchange, cell.value(SOLID) + self.conducted[cell.index]);
+        let (alpha, solid) = (cell.bed().heat_exchange, cell.value(SOLID) + self.unshared(cell));
         let released = self.release(cell) * self.reactor.air.specific_heat;
         [alpha * (solid - cell.value(GAS)) + released * solid, alpha]
             .map(|own| own / (self.capacity(cell) / self.step.length + alpha + released))
@@ -79,10 +85,12 @@ impl Trial<'_> {
                 + air.specific_heat * (sharpened.sum::<f64>() / cell.volume() - trial.release(cell) * cell.value(GAS));
             Terms { holds: trial.carrying_density(cell) * air.specific_heat, loses, gains }
         })?;
-        self.changes[SOLID] = self.each(|cell| {
-            let [given, returned] = self.exchange(cell);
-            self.conducted[cell.index] - (given - returned * self.changes[GAS][cell.index])
+        let outcomes = self.each(|cell| {
+            let [lost, returned] = self.exchange(cell);
+            let cooling = lost - returned * self.changes[GAS][cell.index];
+            (self.unshared(cell) - cooling, cooling * self.capacity(cell) / dt)
         });
+        (self.changes[SOLID], self.given) = outcomes.into_iter().unzip();
         [SOLID, GAS]
             .into_iter()
             .try_for_each(|field| self.check(3, field, |_, new| TEMPERATURES.contains(&(air.temperature + new))))

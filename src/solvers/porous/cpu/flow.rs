@@ -82,11 +82,16 @@ impl<'a> Trial<'a> {
     pub(super) fn flow(&mut self) -> Result<(), Fault> {
         let mobility: Vec<f64>;
         (self.flux, mobility) = self.each_face(|cell, side| self.predicted(cell, side)).into_iter().unzip();
+        self.changes[DENSITY] = self.each(|cell| cell.density_by_law() - cell.value(DENSITY));
+        self.changes[PRESSURE] = vec![0.0; self.reactor.grid.cells];
+        (0..self.step.pressure_passes).try_for_each(|_| self.correct(&mobility))
+    }
+
+    fn correct(&mut self, mobility: &[f64]) -> Result<(), Fault> {
         let dt = self.step.length;
-        let gain = |cell: Cell| cell.density_by_law() - cell.value(DENSITY);
         let rows = self.each(|cell| {
             let mut row = Row { own: cell.volume() * cell.compressibility() / dt, ..Row::default() };
-            let mut rhs = cell.volume() * (self.release(cell) - gain(cell) / dt);
+            let mut rhs = cell.volume() * (self.release(cell) - self.changes[DENSITY][cell.index] / dt);
             for side in self.reactor.grid.sides() {
                 row.couplings[side.number()] = mobility[cell.face(side)] * cell.area(side);
                 rhs += self.inward(cell, side);
@@ -98,8 +103,9 @@ impl<'a> Trial<'a> {
             let rise = cell.neighbour(side).map_or(0.0, |next| x[next.index]) - x[cell.index];
             self.flux[cell.face(side)] - mobility[cell.face(side)] * side.outward() * rise
         });
-        self.changes[DENSITY] = self.each(|cell| gain(cell) + cell.compressibility() * x[cell.index]);
-        self.changes[PRESSURE] = x;
+        self.changes[DENSITY] =
+            self.each(|cell| self.changes[DENSITY][cell.index] + cell.compressibility() * x[cell.index]);
+        self.changes[PRESSURE] = self.each(|cell| self.changes[PRESSURE][cell.index] + x[cell.index]);
         self.check(0, PRESSURE, |cell, new| {
             ((LEAST_PRESSURE - 1.0) * cell.still_pressure()..=MOST_OVERPRESSURE).contains(&new)
         })

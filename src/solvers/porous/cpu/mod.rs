@@ -26,8 +26,9 @@ struct Trial<'a> {
     flux: Vec<f64>,
     /// Of each field.
     changes: [Vec<f64>; 6],
-    /// The solid's rise before it exchanges heat with the gas.
+    /// The solid's rise, if it gave the gas as much as in the last step; and what it does give.
     conducted: Vec<f64>,
+    given: Vec<f64>,
     stiffness: f64,
     cycles: [u32; 4],
 }
@@ -55,7 +56,7 @@ impl<'a> Trial<'a> {
         let (rows, rhs) = rows.into_iter().unzip();
         let solved = Matrix { counts: self.reactor.counts(), rows }.solve(rhs, self.reactor.methods()[solve]);
         let (x, cycles) = solved.ok_or(Fault::Unsolved(solve))?;
-        self.cycles[solve] = cycles;
+        self.cycles[solve] = self.cycles[solve].max(cycles);
         Ok(x)
     }
 
@@ -66,9 +67,18 @@ impl<'a> Trial<'a> {
     }
 
     fn take(reactor: &'a Reactor, old: &'a State, step: &'a Step) -> Result<(State, Record), Fault> {
-        let (flux, conducted) = (Vec::new(), Vec::new());
-        let mut trial =
-            Self { reactor, old, step, flux, changes: Default::default(), conducted, stiffness: 0.0, cycles: [0; 4] };
+        let [flux, conducted, given] = Default::default();
+        let mut trial = Self {
+            reactor,
+            old,
+            step,
+            flux,
+            changes: Default::default(),
+            conducted,
+            given,
+            stiffness: 0.0,
+            cycles: [0; 4],
+        };
         trial.flow()?;
         trial.burn()?;
         trial.warm()?;
@@ -76,7 +86,7 @@ impl<'a> Trial<'a> {
         let fields =
             std::array::from_fn(|field| trial.each(|cell| cell.value(field) + trial.changes[field][cell.index]));
         let [solid, _, _, burnt, ..] = trial.changes;
-        let new = State { fields, flux: trial.flux, burnt };
+        let new = State { fields, flux: trial.flux, burnt, given: trial.given };
         let mut record = Record { cycles: trial.cycles, flows, ..Record::of(reactor, &new) };
         (record.survey.changes[1], record.survey.stiffness) =
             (crate::numerics::vector::largest(&solid), trial.stiffness);

@@ -48,7 +48,7 @@ pub(super) struct GpuKernels<'a> {
 }
 
 fn work_length(reactor: &Reactor) -> usize {
-    3 * reactor.faces() + 5 * reactor.grid.cells + SURVEYED * tables::survey_groups(reactor)
+    3 * reactor.faces() + 7 * reactor.grid.cells + SURVEYED * tables::survey_groups(reactor)
 }
 
 pub(super) fn memory(reactor: &Reactor) -> usize {
@@ -101,21 +101,23 @@ impl<'a> GpuKernels<'a> {
         Ok(own)
     }
 
-    fn dispatch(&mut self, steps: usize) {
+    fn dispatch(&mut self, steps: &[Step]) {
         let [predict, pose_pressure, correct, pose_oxygen, pose_solid, pose_gas, survey, judge] = &self.stages;
         let solve = |solve: usize| {
             self.solves.iter().zip(self.room).nth(solve).into_iter().flat_map(|(own, room)| own.dispatches(room))
         };
-        let mut step = vec![predict];
-        // In a sealed bed the mean change of pressure takes all the digits, and a second solve finds the rest.
-        for _ in 0..if self.reactor.is_sealed() && self.reactor.grid.cells > 1 { 2 } else { 1 } {
-            step.extend([pose_pressure].into_iter().chain(solve(0)).chain([correct]));
+        let mut work = Vec::new();
+        for step in steps {
+            work.push(predict);
+            for _ in 0..step.pressure_passes {
+                work.extend([pose_pressure].into_iter().chain(solve(0)).chain([correct]));
+            }
+            for (number, pose) in (1..).zip([pose_oxygen, pose_solid, pose_gas]) {
+                work.extend([pose].into_iter().chain(solve(number)));
+            }
+            work.extend([survey, judge]);
         }
-        for (number, pose) in (1..).zip([pose_oxygen, pose_solid, pose_gas]) {
-            step.extend([pose].into_iter().chain(solve(number)));
-        }
-        step.extend([survey, judge]);
-        for part in step.repeat(steps).chunks(DISPATCHES.max(step.len())) {
+        for part in work.chunks(DISPATCHES.max(work.len().div_ceil(steps.len()))) {
             self.stream.dispatch_all("step", part.iter().map(|(kernel, groups)| (kernel, *groups)));
             self.stream.submit();
         }
@@ -148,7 +150,7 @@ impl<'a> GpuKernels<'a> {
     fn batch(&mut self, steps: &[Step]) -> Result<(Vec<Record>, Option<Option<Fault>>)> {
         self.gpu.write(&self.schedule, &Vec::from_iter(steps.iter().flat_map(tables::step)));
         self.gpu.write(&self.ledger, &[0, self.old_half as u32, 0, 0, 0, 0, 0, 0]);
-        self.dispatch(steps.len());
+        self.dispatch(steps);
         let ledger = self.stream.read(&self.ledger)?;
         let [taken, old_half, is_halted, fault] = std::array::from_fn(|i| ledger[i] as usize);
         self.old_half = old_half;
@@ -200,18 +202,16 @@ impl Kernels for GpuKernels<'_> {
             fields: std::array::from_fn(field),
             flux: f32::widen(&work[half * faces..][..faces]),
             burnt: f32::widen(&work[2 * faces + half * cells..][..cells]),
+            given: f32::widen(&work[2 * faces + (2 + half) * cells..][..cells]),
         })
     }
 
     fn set_state(&mut self, state: &State) {
-        let fields = state.fields.iter().zip(QUANTA.map(|power| 2f64.powi(-power)));
-        self.gpu.write(
-            &self.state,
-            &Vec::from_iter(
-                fields.flat_map(|(values, scale)| values.iter().map(move |value| (value * scale).round() as i64)),
-            ),
-        );
-        self.gpu.write(&self.work, &f32::narrow(&[&state.flux[..], &state.flux, &state.burnt].concat()));
+        let fields = state.fields.iter().enumerate();
+        let counts = fields.flat_map(|(field, values)| values.iter().map(move |&value| tables::fixed(field, value)));
+        self.gpu.write(&self.state, &Vec::from_iter(counts));
+        let halves = [&state.flux[..], &state.flux, &state.burnt, &state.burnt, &state.given];
+        self.gpu.write(&self.work, &f32::narrow(&halves.concat()));
         self.old_half = 0;
     }
 

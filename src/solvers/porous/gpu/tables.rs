@@ -73,7 +73,8 @@ record! {
 
     struct Condition {
         is_open: u32,
-        forcing: f32,
+        pressure: [u32; 2],
+        flux: f32,
         temperature: f32,
         oxygen: f32,
         oxygen_transfer: f32,
@@ -88,6 +89,11 @@ macro_rules! narrowed {
     ($name:ident, $source:expr, $($field:ident),+; $($rest:tt)*) => {
         $name { $($field: $source.$field as f32,)+ $($rest)* }
     };
+}
+
+/// A value of a field, in its quanta.
+pub(super) fn fixed(field: usize, value: f64) -> i64 {
+    (value * (1u64 << -QUANTA[field]) as f64).round() as i64
 }
 
 fn words<T: Pod>(values: impl IntoIterator<Item = T>) -> Vec<u32> {
@@ -161,8 +167,8 @@ pub(super) fn tables(reactor: &Reactor) -> Vec<u32> {
 /// The shader's `Step`.
 pub(super) fn step(step: &Step) -> Vec<u32> {
     let condition = |own: &model::Condition| {
-        narrowed!(Condition, own, forcing, temperature, oxygen, oxygen_transfer, heat_flux, heat_transfer, ambient;
-            is_open: own.is_open.into())
+        narrowed!(Condition, own, temperature, oxygen, oxygen_transfer, heat_flux, heat_transfer, ambient;
+            is_open: own.is_open.into(), pressure: bytemuck::cast(fixed(PRESSURE, own.forcing)), flux: own.forcing as f32)
     };
     let narrow = |values: &[f64]| words(values.iter().map(|value| value.min(f32::MAX.into()) as f32));
     [
@@ -189,6 +195,7 @@ pub(super) fn shader(reactor: &Reactor) -> Shader {
         .constant("SIDES", 2 * axes)
         .constant("VERTICAL", axes - 1)
         .constant("FRONT_SIDE", reactor.front.number())
+        .constant("FRONT_CONVERSION", reactor.front_conversion)
         .constant("BEDS", reactor.beds.len())
         .constant("HEATERS", reactor.heaters.len())
         .constant("PROBES", reactor.probes.len())

@@ -4,13 +4,13 @@ use glam::DVec2;
 
 use crate::numerics::grid::Grid;
 
-/// The segments along which `conversion` is 1/2, among the cells that `have_fuel`.
-pub(super) fn of(grid: &Grid, conversion: &[f64], have_fuel: impl Fn(usize) -> bool) -> Vec<[[f64; 2]; 2]> {
+/// The segments along which `conversion` is at the `mark`, among the cells that `have_fuel`.
+pub(super) fn of(grid: &Grid, conversion: &[f64], mark: f64, have_fuel: impl Fn(usize) -> bool) -> Vec<[[f64; 2]; 2]> {
     let (along, mut segments) = (grid.strides[0], Vec::new());
     let centre = |cell: usize| DVec2::new(grid.lines[0].centre(cell / along), grid.lines[1].centre(cell % along));
     let crossing = |a: usize, b: usize| {
-        let share = (conversion[a] - 0.5) / (conversion[a] - conversion[b]);
-        ((conversion[a] < 0.5) != (conversion[b] < 0.5)).then(|| centre(a).lerp(centre(b), share).into())
+        let share = (conversion[a] - mark) / (conversion[a] - conversion[b]);
+        ((conversion[a] < mark) != (conversion[b] < mark)).then(|| centre(a).lerp(centre(b), share).into())
     };
     for first in (0..grid.cells - along).filter(|first| first % along + 1 < along) {
         let corners = [first, first + along, first + along + 1, first + 1];

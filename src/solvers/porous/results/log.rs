@@ -13,13 +13,15 @@ const EXTINCT: f64 = 0.01;
 /// Beyond this, the drag is no longer Darcy's.
 pub(super) const DARCY_REYNOLDS: f64 = 10.0;
 /// The share of the time to an output after which the front's speed is measured.
-const SETTLED: f64 = 0.8;
+pub(super) const SETTLED: f64 = 0.8;
 
 /// All are f64, to be saved as a list.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Totals {
     pub time: f64,
+    /// Of the last step.
+    pub length: f64,
     pub steps: f64,
     pub rejected: f64,
     /// Those of them that failed, and were not only too long.
@@ -55,7 +57,7 @@ pub(crate) struct Log<'a> {
     earlier_fronts: Vec<f64>,
     /// Rows of readings. Those of the history and the pictures begin with their time.
     pub(super) outputs: Vec<Vec<f64>>,
-    pub(super) history: Vec<Vec<f64>>,
+    history: Vec<Vec<f64>>,
     pub(super) pictures: Vec<Vec<f64>>,
 }
 
@@ -74,7 +76,7 @@ impl<'a> Log<'a> {
             totals: Totals {
                 time: start,
                 hottest: last.survey.hottest,
-                ignition: if last.survey.most_conversion >= 0.5 { start } else { f64::NAN },
+                ignition: if last.survey.most_conversion >= model.reactor.front_conversion { start } else { f64::NAN },
                 extinction: f64::NAN,
                 release: f64::NAN,
                 peak_release: f64::NAN,
@@ -89,7 +91,7 @@ impl<'a> Log<'a> {
             history: Vec::new(),
             pictures: Vec::new(),
         };
-        log.add_row();
+        log.history.push(log.row());
         log
     }
 
@@ -123,9 +125,14 @@ impl<'a> Log<'a> {
         }
     }
 
-    fn add_row(&mut self) {
-        let readings = readings::after_step(self).into_iter().map(|own| own.values[0]);
-        self.history.push([self.totals.time].into_iter().chain(readings).collect());
+    fn row(&self) -> Vec<f64> {
+        [self.totals.time].into_iter().chain(readings::after_step(self).iter().map(|own| own.values[0])).collect()
+    }
+
+    /// The history, up to the last step.
+    pub(super) fn rows(&self) -> Vec<Vec<f64>> {
+        let is_behind = self.history.last().is_none_or(|row| row[0] < self.totals.time);
+        self.history.iter().cloned().chain(is_behind.then(|| self.row())).collect()
     }
 
     fn settled(&self, output: f64) -> f64 {
@@ -145,9 +152,9 @@ impl<'a> Log<'a> {
             self.earlier_fronts
                 .push(advance(record) - (advance(record) - advance(&self.last)) * (time - mark) / length);
         }
-        let totals = &mut self.totals;
-        if totals.ignition.is_nan() && after >= 0.5 {
-            totals.ignition = time - length * (after - 0.5) / (after - before);
+        let (totals, lit) = (&mut self.totals, self.model.reactor.front_conversion);
+        if totals.ignition.is_nan() && after >= lit {
+            totals.ignition = time - length * (after - lit) / (after - before);
         }
         totals.release = record.survey.heat / length;
         if totals.ignition.is_finite() {
@@ -176,8 +183,10 @@ impl<'a> Log<'a> {
         totals.beyond_darcy += step.length * f64::from(survey.reynolds > DARCY_REYNOLDS);
         totals.reynolds += step.length * survey.reynolds * f64::from(survey.reynolds > DARCY_REYNOLDS);
         self.last = record;
-        if self.history.last().is_none_or(|row| time >= self.next_mark(row[0], self.model.history)) {
-            self.add_row();
+        // In a step much shorter than the last, the gas that the last one released comes in a burst.
+        let is_calm = step.length > 0.9 * std::mem::replace(&mut self.totals.length, step.length);
+        if is_calm && self.history.last().is_none_or(|row| time >= self.next_mark(row[0], self.model.history)) {
+            self.history.push(self.row());
         }
     }
 

@@ -1,12 +1,13 @@
 //! What a run reports.
 
 mod balance;
+mod checks;
 mod contour;
 mod figures;
-mod findings;
 mod log;
 mod pictures;
 mod readings;
+mod warnings;
 
 use super::kernels::SOLVES;
 use super::model::{Model, Reactor};
@@ -15,8 +16,8 @@ use crate::formats::number::significant;
 use crate::output::{Axis, Export, Quantity, Shading};
 use crate::scene::units::NONE;
 use crate::solvers::Results;
+pub(super) use checks::failure;
 pub(super) use figures::set_up;
-pub(super) use findings::failure;
 pub(super) use log::Log;
 use readings::FIELDS;
 
@@ -64,7 +65,7 @@ fn over_the_run(log: &Log) -> Vec<Quantity> {
         ([SOLID, GAS].map(|field| reactor.shown(field, totals.hottest[field])), reactor.grid.basis());
     let mut out = vec![
         Quantity::exact("peak_solid_temperature", "The solid's highest temperature at any step", "K", solid),
-        Quantity::exact("ignition_time", "When a cell was first half burnt", "s", totals.ignition),
+        Quantity::exact("ignition_time", "When a cell first had the front's conversion", "s", totals.ignition),
         Quantity::exact(
             "peak_heat_release",
             format!("The reaction's highest power since then, {basis}"),
@@ -100,13 +101,14 @@ fn over_the_run(log: &Log) -> Vec<Quantity> {
 
 fn front_contour(reactor: &Reactor, state: &State) -> Option<Quantity> {
     let [first, second] = reactor.grid.names()[..] else { return None };
-    let segments =
-        contour::of(&reactor.grid, &state.fields[CONVERSION], |cell| reactor.cell(state, cell).bed().fuel > 0.0);
+    let segments = contour::of(&reactor.grid, &state.fields[CONVERSION], reactor.front_conversion, |cell| {
+        reactor.cell(state, cell).bed().fuel > 0.0
+    });
     let headings = [(first, 1), (second, 1), (first, 2), (second, 2)].map(|(axis, end)| format!("{axis}{end} [m]"));
     let values = segments.as_flattened().as_flattened().into();
     Some(Quantity::list(
         "front_contour",
-        "Where the conversion is 1/2",
+        "Where the conversion is that of the front",
         "segment",
         &headings.each_ref().map(String::as_str),
         values,
@@ -120,16 +122,17 @@ pub(super) fn of(log: &Log, state: &State, time: f64, is_f64: bool) -> Results {
     let mut quantities =
         columns(readings::at_output(log, state, 0.0), &outputs, &Vec::from_iter(log.outputs.iter().map(Vec::as_slice)));
     let checks =
-        findings::balances(log, &quantities, balance::defects(log, &balance::Inventory::of(reactor, state)), is_f64);
+        checks::balances(log, &quantities, balance::defects(log, &balance::Inventory::of(reactor, state)), is_f64);
     let speeds = quantities
         .iter()
         .filter(|own| own.name == "front_speed")
         .flat_map(|own| own.values.iter().take(log.outputs.len()));
-    let warnings = findings::warnings(log, state, *speeds.last().unwrap_or(&f64::NAN));
+    let warnings = warnings::of(log, state, *speeds.last().unwrap_or(&f64::NAN));
 
-    let (times, rows): (Vec<f64>, Vec<&[f64]>) = log.history.iter().map(|row| (row[0], &row[1..])).unzip();
+    let history = log.rows();
+    let (times, rows): (Vec<f64>, Vec<&[f64]>) = history.iter().map(|row| (row[0], &row[1..])).unzip();
     let histories = columns(readings::after_step(log), &[Axis::points("history", "s", times.clone())], &rows);
-    let figures = [pictures::figures(reactor, &log.pictures), figures::histories(&times, &histories)].concat();
+    let figures = [pictures::figures(model, &log.pictures), figures::histories(&times, &histories)].concat();
     quantities.extend(over_the_run(log));
     quantities.extend(fields(reactor, state, "field.", &format!(" at {} s", significant(time, 6))));
     quantities.extend(front_contour(reactor, state));

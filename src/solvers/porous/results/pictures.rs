@@ -7,7 +7,8 @@ use super::readings::FIELDS;
 use crate::formats::number::significant;
 use crate::numerics::grid::{Grid, Line};
 use crate::output::{Content, Curve, Figure, Label, Shading};
-use crate::solvers::porous::model::Reactor;
+use crate::solvers::porous::model::{Model, Reactor};
+use crate::solvers::porous::properties::Cell;
 use crate::solvers::porous::state::{CONVERSION, OXYGEN, SOLID, State};
 
 pub(super) const PICTURES: usize = 4;
@@ -17,7 +18,11 @@ const DETAIL: [usize; 2] = [2048, 256];
 const ARROWS: f64 = 22.0;
 /// The fluxes along two axes follow these.
 const SHOWN: [usize; 3] = [SOLID, OXYGEN, CONVERSION];
-const MASS_FLUX: &str = "kg/m2/s";
+
+/// The name, the meaning and the unit of what is shown; the flow comes last.
+fn pictured(field: usize) -> (&'static str, &'static str, &'static str) {
+    SHOWN.get(field).map_or(("mass_flux", "flow of gas", "kg/m2/s"), |&own| FIELDS[own])
+}
 
 /// So many cells along an axis are shown by the middle one.
 fn stride(grid: &Grid, line: &Line) -> usize {
@@ -32,7 +37,7 @@ fn thinned(grid: &Grid) -> Grid {
     Grid::new(grid.lines.iter().map(thin).collect())
 }
 
-/// The time, and then field after field.
+/// The time, and then field after field. Where there is no fuel, the conversion is undefined.
 pub(super) fn take(reactor: &Reactor, time: f64, state: &State) -> Vec<f64> {
     let (grid, thin) = (&reactor.grid, thinned(&reactor.grid));
     let middle = |cell: usize| {
@@ -42,7 +47,10 @@ pub(super) fn take(reactor: &Reactor, time: f64, state: &State) -> Vec<f64> {
         reactor.cell(state, grid.lines.iter().enumerate().map(offset).sum())
     };
     let cells = Vec::from_iter((0..thin.cells).map(middle));
-    let fields = SHOWN.iter().flat_map(|&field| cells.iter().map(move |cell| reactor.shown(field, cell.value(field))));
+    let shown = |field: usize, cell: &Cell| {
+        if field == CONVERSION && cell.bed().fuel == 0.0 { f64::NAN } else { reactor.shown(field, cell.value(field)) }
+    };
+    let fields = SHOWN.iter().flat_map(|&field| cells.iter().map(move |cell| shown(field, cell)));
     [time]
         .into_iter()
         .chain(fields)
@@ -69,66 +77,70 @@ fn arrows(grid: &Grid, flux: impl Fn(usize) -> DVec2) -> Vec<[[f64; 2]; 2]> {
     flows.iter().filter(|own| own.1.length() > 1e-3 * fastest).flat_map(arrow).collect()
 }
 
-fn maps(grid: &Grid, number: usize, row: &[f64]) -> Vec<Figure> {
-    let fields = Vec::from_iter(row[1..].chunks(grid.cells));
-    let (flux, front) =
-        (|cell: usize| DVec2::new(fields[3][cell], fields[4][cell]), contour::of(grid, fields[2], |_| true));
-    let figure = |(name, what, unit): (&str, &str, &str), values: Vec<f64>, lines: Vec<[[f64; 2]; 2]>| Figure {
+fn when(model: &Model, row: &[f64]) -> String {
+    format!("{} {}", significant(model.time_unit.shown_value(row[0]), 3), model.time_unit.label)
+}
+
+/// The maps of one field share their colours.
+fn maps(model: &Model, grid: &Grid, rows: &[Vec<f64>], field: usize) -> Vec<Figure> {
+    let (name, what, unit) = pictured(field);
+    let of = |row: &[f64], field: usize| row[1 + field * grid.cells..][..grid.cells].to_vec();
+    let map = |row: &Vec<f64>| {
+        let [conversion, across, along] = [2, 3, 4].map(|field| of(row, field));
+        let flux = |cell: usize| DVec2::new(across[cell], along[cell]);
+        if field == SHOWN.len() {
+            return (Vec::from_iter((0..grid.cells).map(|cell| flux(cell).length())), arrows(grid, flux));
+        }
+        (
+            of(row, field),
+            contour::of(grid, &conversion, model.reactor.front_conversion, |cell| conversion[cell].is_finite()),
+        )
+    };
+    let maps = Vec::from_iter(rows.iter().map(map));
+    let range = [f64::min, f64::max].map(|pick| maps.iter().flat_map(|own| &own.0).copied().fold(f64::NAN, pick));
+    let figure = |((number, row), (values, lines)): ((usize, &Vec<f64>), (Vec<f64>, Vec<_>))| Figure {
         name: format!("picture.{name}.{number}"),
-        title: format!("The {what} at {} s", significant(row[0], 4)),
+        title: format!(
+            "The {what} at {}{}",
+            when(model, row),
+            if field < SHOWN.len() && !lines.is_empty() { ", and the front" } else { "" }
+        ),
         x: Label::new(grid.lines[0].name, "m"),
         y: Label::new(grid.lines[1].name, "m"),
         content: Content::Map {
             x_edges: grid.lines[0].edges.clone(),
             y_edges: grid.lines[1].edges.clone(),
             values,
+            range: Some(range),
             label: Label::new(&name.replace('_', " "), unit),
             shading: if unit == "K" { Shading::Temperatures } else { Shading::Levels },
             lines,
         },
     };
-    let sizes = (0..grid.cells).map(|cell| flux(cell).length()).collect();
-    let flow = figure(("mass_flux", "flow of gas", MASS_FLUX), sizes, arrows(grid, flux));
-    SHOWN
-        .iter()
-        .zip(&fields)
-        .map(|(&field, values)| figure(FIELDS[field], values.to_vec(), front.clone()))
-        .chain([flow])
-        .collect()
+    (1..).zip(rows).zip(maps).map(figure).collect()
 }
 
-fn profiles(line: &Line, rows: &[Vec<f64>]) -> Vec<Figure> {
-    let figure = |(field, (name, what, unit)): (usize, (&str, &str, &str))| {
-        let curve = |row: &Vec<f64>| {
-            let points = (0..line.count()).map(|cell| [line.centre(cell), row[1 + field * line.count() + cell]]);
-            Curve::line(&format!("{} s", significant(row[0], 4)), points.collect())
-        };
-        Figure {
-            name: format!("picture.{name}"),
-            title: format!("The {what}"),
-            x: Label::new(line.name, "m"),
-            y: Label::new(&name.replace('_', " "), unit),
-            content: Content::Curves { curves: rows.iter().map(curve).collect(), logarithmic: false },
-        }
+fn profiles(model: &Model, line: &Line, rows: &[Vec<f64>], field: usize) -> Figure {
+    let (name, what, unit) = pictured(field);
+    let curve = |row: &Vec<f64>| {
+        let points = (0..line.count()).map(|cell| [line.centre(cell), row[1 + field * line.count() + cell]]);
+        Curve::line(&when(model, row), points.collect())
     };
-    SHOWN
-        .map(|field| FIELDS[field])
-        .into_iter()
-        .chain([("mass_flux", "flow of gas", MASS_FLUX)])
-        .enumerate()
-        .map(figure)
-        .collect()
+    Figure {
+        name: format!("picture.{name}"),
+        title: format!("The {what}"),
+        x: Label::new(line.name, "m"),
+        y: Label::new(&name.replace('_', " "), unit),
+        content: Content::Curves { curves: rows.iter().map(curve).collect(), logarithmic: false },
+    }
 }
 
 /// In two dimensions, a map of each field at each time, with the front drawn in.
-pub(super) fn figures(reactor: &Reactor, rows: &[Vec<f64>]) -> Vec<Figure> {
-    let grid = thinned(&reactor.grid);
+pub(super) fn figures(model: &Model, rows: &[Vec<f64>]) -> Vec<Figure> {
+    let (grid, fields) = (thinned(&model.reactor.grid), 0..=SHOWN.len());
     match &grid.lines[..] {
         _ if rows.is_empty() => Vec::new(),
-        [line] => profiles(line, rows),
-        _ => {
-            let by_time = Vec::from_iter((1..).zip(rows).map(|(number, row)| maps(&grid, number, row)));
-            (0..=SHOWN.len()).flat_map(|field| by_time.iter().map(move |own| own[field].clone())).collect()
-        }
+        [line] => fields.map(|field| profiles(model, line, rows, field)).collect(),
+        _ => fields.flat_map(|field| maps(model, &grid, rows, field)).collect(),
     }
 }

@@ -43,12 +43,7 @@ pub(super) fn after_step(log: &Log) -> Vec<Quantity> {
     let mut out = vec![
         Quantity::exact("burnt_fraction", "The share of the fuel that has burnt", NONE, survey.consumed / log.fuel()),
         Quantity::exact("max_solid_temperature", "The solid's highest temperature", "K", solid),
-        Quantity::exact(
-            "front_position",
-            "The leading edge of a conversion of 1/2",
-            "m",
-            reactor.front_at(survey.front),
-        ),
+        Quantity::exact("front_position", "The leading edge of what has burnt", "m", reactor.front_at(survey.front)),
         Quantity::exact(
             "heat_release",
             format!("The reaction's power, {basis}"),

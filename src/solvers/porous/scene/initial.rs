@@ -50,7 +50,7 @@ pub(super) fn read(root: &Field, reactor: &Reactor) -> Result<State> {
         given("overpressure", "Pa", overpressures(air))?.unwrap_or_else(|| even(0.0)),
         Vec::new(),
     ];
-    let mut state = State { fields, flux: vec![0.0; reactor.faces()], burnt: even(0.0) };
+    let mut state = State { fields, flux: vec![0.0; reactor.faces()], burnt: even(0.0), given: even(0.0) };
     state.fields[CONVERSION] =
         reactor.each(&state, |cell| if cell.bed().fuel > 0.0 { cell.value(CONVERSION) } else { 0.0 });
     state.fields[DENSITY] = reactor.each(&state, Cell::density_by_law);

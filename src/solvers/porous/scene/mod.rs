@@ -28,6 +28,7 @@ pub(super) const KEYS: &[&str] = &[
     "time",
     "transport",
     "front",
+    "front_conversion",
     "probes",
     "snapshots",
 ];
@@ -35,6 +36,7 @@ pub(super) const KEYS: &[&str] = &[
 const MAX_CELLS: f64 = 16_777_216.0;
 const MAX_REGIONS: usize = 63;
 const MAX_HEATERS: usize = 64;
+const FRONT_CONVERSION: f64 = 0.5;
 /// Beyond so many scale heights, the still atmosphere is no longer of this world.
 const MAX_HEIGHT: f64 = 3.0;
 
@@ -57,6 +59,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
             .collect(),
         probes: grid::probes(root, &grid)?.into_iter().map(|(name, place)| Probe::new(name, place, &grid)).collect(),
         front: Side { axis: grid.lines.len() - 1, upper: true },
+        front_conversion: front_conversion(root)?,
         is_explicit: root.choice_or_first("transport", &[("implicit", false), ("explicit", true)])?,
         heaters: Vec::new(),
         most_oxygen: 0.0,
@@ -80,7 +83,8 @@ pub(super) fn read(root: &Field) -> Result<Model> {
         stepping: stepping(&time, span)?,
         history: time.count_or("history", 1..=10_000, 200)? as usize,
         snapshots: timeline.snapshots(root, 7 * reactor.grid.cells)?,
-        warnings: hidden_regions(&reactor),
+        time_unit: root.shown_unit(TIME),
+        warnings: [hidden_regions(&reactor), parameters::slips(root)].concat(),
         reactor,
         initial,
         timeline,
@@ -149,6 +153,16 @@ fn front(root: &Field, reactor: &Reactor, span: [f64; 2]) -> Result<Side> {
     let names = Vec::from_iter(grid.sides().map(|side| grid.side_name(side)));
     let choices = Vec::from_iter(names.iter().map(String::as_str).zip(grid.sides()));
     Ok(root.optional("front", |field| field.choice("side", &choices))?.unwrap_or(default))
+}
+
+fn front_conversion(root: &Field) -> Result<f64> {
+    let read = |field: &Field| {
+        Some(field.ratio()?)
+            .filter(|own| (1e-3..=0.999).contains(own))
+            .ok_or_else(|| field.error("must be from 0.001 to 0.999"))
+    };
+    root.assume("front_conversion", FRONT_CONVERSION);
+    Ok(root.optional("front_conversion", read)?.unwrap_or(FRONT_CONVERSION))
 }
 
 fn stepping(time: &Field, span: [f64; 2]) -> Result<Stepping> {

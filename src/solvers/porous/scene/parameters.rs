@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::numerics::grid::Grid;
+use crate::output::Warning;
 use crate::scene::Field;
 use crate::scene::units::constants::GAS_CONSTANT;
 use crate::scene::units::{Dimension, NONE, TEMPERATURE_DIFFERENCE};
@@ -52,6 +53,12 @@ const AMBIENT: [Parameter; 4] = [
     ("pressure", "Pa", 101_325.0, 1.0..=1e8),
     ("oxygen", NONE, 0.23, 0.0..=1.0),
     ("gravity", "m/s2", 9.81, 0.0..=1e6),
+];
+/// An object, its key, its unit, the least usual value, and the unit that a lesser one suggests.
+const SLIPS: [(&str, &str, &str, f64, &str); 3] = [
+    ("bed", "activation_energy", "J/mol", 1e3, "kJ/mol"),
+    ("ambient", "pressure", "Pa", 200.0, "bar"),
+    ("ambient", "temperature", "K", 100.0, "degC"),
 ];
 /// Of the solid, per volume and kelvin.
 const LEAST_CAPACITY: f64 = 1e-3;
@@ -122,6 +129,18 @@ pub(super) fn air(root: &Field, grid: &Grid) -> Result<Air> {
             / VISCOSITY_TEMPERATURE.powf(1.5),
         sutherland_temperature,
     })
+}
+
+/// Bare numbers so small that they were likely meant in another unit.
+pub(super) fn slips(root: &Field) -> Vec<Warning> {
+    let slip = |(object, key, unit, least, likely): (&str, &str, &str, f64, &str)| {
+        let field = root.get(object)?.get(key)?;
+        let (bare, value) = (field.number().ok()?, field.quantity(Dimension::of(unit)).ok()?);
+        let message =
+            format!("{object}.{key} is read as {bare} {unit}; if that is not meant, write \"{bare} {likely}\"");
+        (value == bare && value > 0.0 && value < least).then(|| Warning::new("unusual_value", message))
+    };
+    SLIPS.into_iter().filter_map(slip).collect()
 }
 
 /// The bed, and its values for a region to inherit.

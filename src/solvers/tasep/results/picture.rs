@@ -37,6 +37,7 @@ pub(super) fn space_time(model: &Model) -> Figure {
         x: Label::new("site", NONE),
         y: Label::new("time", "steps"),
         content: Content::Map {
+            range: None,
             x_edges,
             y_edges,
             values,
