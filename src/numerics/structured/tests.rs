@@ -2,7 +2,7 @@ use std::f64::consts::PI;
 
 use super::cpu::{Matrix, Row, tabulate};
 use super::gpu::{Multigrid, RECORDS, SOLUTION, plane, shaders};
-use super::{Method, Smoother};
+use super::{MAX_CYCLES, Method, Smoother};
 use crate::gpu::{Real, Stream};
 
 /// What is conducted between two places along an axis, and what flows along the second.
@@ -85,7 +85,7 @@ fn a_known_solution_comes_back_in_a_few_cycles_on_any_grid() {
         for device in crate::testing::gpus().iter().map(Some).chain([None]) {
             // A solve bounds the residual, and not the error. So a second takes what is left, as the next step would.
             let mut error = known.clone();
-            for _ in 0..2 {
+            for most in [most, MAX_CYCLES / 4] {
                 let rhs = tabulate(counts, |place| matrix.product(&error, place));
                 let (x, cycles) =
                     device.map_or_else(|| on_host(rhs.clone()), |own| on_gpu(own, &matrix, &rhs, method, most));
