@@ -140,7 +140,7 @@ mod tests {
     #[test]
     fn a_sealed_column_carries_the_right_flux_though_its_level_is_lost_in_rounding() {
         // All that enters a cell leaves from the next, through the face between them.
-        let flux = |face: usize| if face % 1000 == 0 { 0.0 } else { (face as f32).sin() };
+        let flux = |face: usize| if face.is_multiple_of(1000) { 0.0 } else { (face as f32).sin() };
         let row = |i: usize| [f32::from(i > 0), f32::from(i < 999), 1e-11, flux(i + 1) - flux(i)];
         let rows = Vec::from_iter((0..1000).map(row));
         let x = on_gpu(crate::testing::gpus()[1].gpu().unwrap(), Lines::new(1000, 1, true), &rows);

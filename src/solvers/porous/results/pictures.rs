@@ -98,11 +98,11 @@ fn maps(model: &Model, grid: &Grid, rows: &[Vec<f64>], field: usize) -> Vec<Figu
     };
     let maps = Vec::from_iter(rows.iter().map(map));
     let range = [f64::min, f64::max].map(|pick| maps.iter().flat_map(|own| &own.0).copied().fold(f64::NAN, pick));
-    let figure = |((number, row), (values, lines)): ((usize, &Vec<f64>), (Vec<f64>, Vec<_>))| Figure {
+    let figure = |number: usize, (values, lines): (Vec<f64>, Vec<_>)| Figure {
         name: format!("picture.{name}.{number}"),
         title: format!(
             "The {what} at {}{}",
-            when(model, row),
+            when(model, &rows[number - 1]),
             if field < SHOWN.len() && !lines.is_empty() { ", and the front" } else { "" }
         ),
         x: Label::new(grid.lines[0].name, "m"),
@@ -117,7 +117,7 @@ fn maps(model: &Model, grid: &Grid, rows: &[Vec<f64>], field: usize) -> Vec<Figu
             lines,
         },
     };
-    (1..).zip(rows).zip(maps).map(figure).collect()
+    (1..).zip(maps).map(|(number, map)| figure(number, map)).collect()
 }
 
 fn profiles(model: &Model, line: &Line, rows: &[Vec<f64>], field: usize) -> Figure {
