@@ -4,7 +4,7 @@ use super::*;
 fn every_example_is_written_checked_and_run() {
     let desk = Desk::new();
     let list = desk.call("new", &[]).stdout;
-    let files = ["photon", "plate", "linear", "beam", "tasep", "heat"]
+    let files = ["photon", "plate", "linear", "beam", "tasep", "heat", "porous"]
         .iter()
         .flat_map(|solver| std::fs::read_dir(format!("scenes/{solver}")).unwrap());
     assert_eq!(
@@ -28,6 +28,7 @@ fn every_example_is_written_checked_and_run() {
             "tasep" => ("lattice", &["samples=200"][..]),
             "heat" if name == "chip" => ("layers_xz", &[][..]),
             "heat" => ("layers", &["time.end=\"0.01 ms\"", "time.outputs={\"count\": 2}"][..]),
+            "porous" => ("bed", &["time.end=2", "time.step=0.5", "expect=null"][..]),
             _ => ("matrix", &[][..]),
         };
         assert!(
