@@ -28,7 +28,7 @@ fn every_example_is_written_checked_and_run() {
             "tasep" => ("lattice", &["samples=200"][..]),
             "heat" if name == "chip" => ("layers_xz", &[][..]),
             "heat" => ("layers", &["time.end=\"0.01 ms\"", "time.outputs={\"count\": 2}"][..]),
-            "porous" => ("bed", &["time.end=2", "time.step=0.5", "expect=null"][..]),
+            "porous" => ("bed", &["time.end=2", "time.step=0.5", "expect=[]"][..]),
             _ => ("matrix", &[][..]),
         };
         assert!(
