@@ -30,10 +30,20 @@ fn momentum_terms(cell: Cell) -> vec4f {
     return vec4f((1.0 + bed.added_mass * (1.0 - a)) / a, viscosity(cell) / bed.permeability, still_density(cell) * compression(cell), release(cell) / a);
 }
 
-// A face's flux and mobility, with the drag implicit.
-fn predicted(cell: Cell, side: u32) -> vec2f {
+// From a cell to what lies beyond a face, in one half of the state.
+fn pressure_rise(cell: Cell, side: u32, which: u32) -> f32 {
+    let first = (which * FIELDS + PRESSURE) * CELLS;
+    var beyond = state[first + neighbour(cell, side).index];
+    if !has_neighbour(cell, side) {
+        let outside = condition(cell, side);
+        beyond = vec2u(outside.pressure[0], outside.pressure[1]);
+    }
+    return fixed_difference(beyond, state[first + cell.index], PRESSURE_QUANTUM);
+}
+
+// A face's flux and mobility, with the drag implicit, under the pressure of one half of the state.
+fn predicted(cell: Cell, side: u32, which: u32) -> vec2f {
     let next = neighbour(cell, side);
-    var pressure_rise = rise(PRESSURE, cell, next);
     var density = 0.5 * (true_density(cell) + true_density(next));
     var far = depth(next, side);
     if !has_neighbour(cell, side) {
@@ -41,13 +51,12 @@ fn predicted(cell: Cell, side: u32) -> vec2f {
         if outside.is_open == 0u {
             return vec2f(-outward(side) * outside.flux, 0.0);
         }
-        pressure_rise = fixed_difference(vec2u(outside.pressure[0], outside.pressure[1]), state[old_slot(PRESSURE, cell)], PRESSURE_QUANTUM);
-        density *= 1.0 + 0.5 * pressure_rise / (still_pressure(cell) + old_value(PRESSURE, cell));
+        density *= 1.0 + 0.5 * pressure_rise(cell, side, old_half) / (still_pressure(cell) + old_value(PRESSURE, cell));
         far = 0.0;
     }
     let way = depth(cell, side) + far;
     let mean = (depth(cell, side) * momentum_terms(cell) + far * momentum_terms(next)) / way;
-    let force = -outward(side) * pressure_rise / way - select(0.0, tables.air.gravity * mean.z, side / 2u == VERTICAL);
+    let force = -outward(side) * pressure_rise(cell, side, which) / way - select(0.0, tables.air.gravity * mean.z, side / 2u == VERTICAL);
     var resistance = mean.x / dt + mean.y / density;
     var momentum = old_flux(cell, side) / dt;
     if EXPLICIT {
@@ -67,7 +76,7 @@ fn predict(id: Invocation) {
     begin_stage();
     for (var side = 0u; side < SIDES; side++) {
         if owns(cell, side) {
-            let own = predicted(cell, side);
+            let own = predicted(cell, side, old_half);
             work[new_flux_slot(cell, side)] = own.x;
             work[MOBILITY + face(cell, side)] = own.y;
         }
@@ -76,4 +85,19 @@ fn predict(id: Invocation) {
     work[GAIN + cell.index] = by_law - old_value(DENSITY, cell);
     work[STIFFNESS + cell.index] = 0.0;
     set_change(PRESSURE, cell, 0.0);
+}
+
+// The same fluxes as `correct` has left, without its rounding: no further solve would remove the eddies in that.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn refresh(id: Invocation) {
+    let cell = cell_of(item_index(id));
+    if cell.index >= CELLS {
+        return;
+    }
+    begin_stage();
+    for (var side = 0u; side < SIDES; side++) {
+        if owns(cell, side) {
+            work[new_flux_slot(cell, side)] = predicted(cell, side, 1u - old_half).x;
+        }
+    }
 }

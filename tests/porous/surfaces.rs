@@ -88,17 +88,17 @@ fn the_examples_are_the_same_on_every_device() {
         (
             "coflow_front",
             include_str!("../../scenes/porous/coflow_front.json"),
-            &["grid.y.count=100", "time.end=600", "expect=null"][..],
+            &["grid.y.count=100", "time.end=600", "time.step=2", "expect=null"][..],
         ),
         (
             "hot_spot",
             include_str!("../../scenes/porous/hot_spot.json"),
-            &["grid.x.count=11", "grid.y.count=23", "time.end=400", "time.step_scale=4"],
+            &["grid.x.count=11", "grid.y.count=23", "time.end=400", "time.step=8"],
         ),
         (
             "baffle",
             include_str!("../../scenes/porous/baffle.json"),
-            &["grid.x.count=10", "time.end=600", "time.step_scale=4"],
+            &["grid.x.count=10", "time.end=600", "time.step=5"],
         ),
     ] {
         let scene = Scene::parse(text, name, if is_full { &[] } else { smaller }).unwrap();

@@ -16,8 +16,9 @@ use crate::numerics::structured::MAX_CYCLES;
 use crate::numerics::structured::gpu::{self as structured, Dispatch, Multigrid, Solve};
 use tables::{FLOWS, QUANTA, SURVEYED, UNSOLVED, WORKGROUP_SIZE};
 
-const STAGES: [&str; 8] = [
+const STAGES: [&str; 9] = [
     "predict",
+    "refresh",
     "pose_pressure",
     "correct",
     "pose_oxygen",
@@ -41,7 +42,7 @@ pub(super) struct GpuKernels<'a> {
     work: Buffer<f32>,
     ledger: Buffer<u32>,
     old_half: usize,
-    stages: [Dispatch; 8],
+    stages: [Dispatch; 9],
     solves: Vec<Solve>,
     /// The cycles that are recorded for each solve. A step that needs more is taken again, so no result depends on this.
     room: [u32; 4],
@@ -102,15 +103,19 @@ impl<'a> GpuKernels<'a> {
     }
 
     fn dispatch(&mut self, steps: &[Step]) {
-        let [predict, pose_pressure, correct, pose_oxygen, pose_solid, pose_gas, survey, judge] = &self.stages;
+        let [predict, refresh, pose_pressure, correct, pose_oxygen, pose_solid, pose_gas, survey, judge] = &self.stages;
         let solve = |solve: usize| {
             self.solves.iter().zip(self.room).nth(solve).into_iter().flat_map(|(own, room)| own.dispatches(room))
         };
         let mut work = Vec::new();
         for step in steps {
-            work.push(predict);
-            for _ in 0..step.pressure_passes {
-                work.extend([pose_pressure].into_iter().chain(solve(0)).chain([correct]));
+            for pass in 0..step.pressure_passes {
+                work.extend(
+                    [if pass == 0 { predict } else { refresh }, pose_pressure]
+                        .into_iter()
+                        .chain(solve(0))
+                        .chain([correct]),
+                );
             }
             for (number, pose) in (1..).zip([pose_oxygen, pose_solid, pose_gas]) {
                 work.extend([pose].into_iter().chain(solve(number)));
