@@ -67,6 +67,16 @@ fn predicted(cell: Cell, side: u32, which: u32) -> vec2f {
     return vec2f(mean.x * momentum + force, 1.0 / way) / resistance;
 }
 
+fn predict_faces(cell: Cell, which: u32) {
+    for (var side = 0u; side < SIDES; side++) {
+        if owns(cell, side) {
+            let own = predicted(cell, side, which);
+            work[new_flux_slot(cell, side)] = own.x;
+            work[MOBILITY + face(cell, side)] = own.y;
+        }
+    }
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn predict(id: Invocation) {
     let cell = cell_of(item_index(id));
@@ -74,13 +84,7 @@ fn predict(id: Invocation) {
         return;
     }
     begin_stage();
-    for (var side = 0u; side < SIDES; side++) {
-        if owns(cell, side) {
-            let own = predicted(cell, side, old_half);
-            work[new_flux_slot(cell, side)] = own.x;
-            work[MOBILITY + face(cell, side)] = own.y;
-        }
-    }
+    predict_faces(cell, old_half);
     let by_law = still_density(cell) * (porosity(cell) * compression(cell) + bed_of(cell).porosity_gain * old_value(CONVERSION, cell));
     work[GAIN + cell.index] = by_law - old_value(DENSITY, cell);
     work[STIFFNESS + cell.index] = 0.0;
@@ -95,9 +99,5 @@ fn refresh(id: Invocation) {
         return;
     }
     begin_stage();
-    for (var side = 0u; side < SIDES; side++) {
-        if owns(cell, side) {
-            work[new_flux_slot(cell, side)] = predicted(cell, side, 1u - old_half).x;
-        }
-    }
+    predict_faces(cell, 1u - old_half);
 }

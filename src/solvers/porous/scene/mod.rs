@@ -155,14 +155,14 @@ fn front(root: &Field, reactor: &Reactor, span: [f64; 2]) -> Result<Side> {
     Ok(root.optional("front", |field| field.choice("side", &choices))?.unwrap_or(default))
 }
 
+fn ratio_within(field: &Field, [least, most]: [f64; 2]) -> Result<f64> {
+    let ratio = Some(field.ratio()?).filter(|own| (least..=most).contains(own));
+    ratio.ok_or_else(|| field.error(format!("must be from {least} to {most}")))
+}
+
 fn front_conversion(root: &Field) -> Result<f64> {
-    let read = |field: &Field| {
-        Some(field.ratio()?)
-            .filter(|own| (1e-3..=0.999).contains(own))
-            .ok_or_else(|| field.error("must be from 0.001 to 0.999"))
-    };
     root.assume("front_conversion", FRONT_CONVERSION);
-    Ok(root.optional("front_conversion", read)?.unwrap_or(FRONT_CONVERSION))
+    Ok(root.optional("front_conversion", |field| ratio_within(field, [1e-3, 0.999]))?.unwrap_or(FRONT_CONVERSION))
 }
 
 fn stepping(time: &Field, span: [f64; 2]) -> Result<Stepping> {
@@ -171,10 +171,7 @@ fn stepping(time: &Field, span: [f64; 2]) -> Result<Stepping> {
             step if step < 1e-11 * largest(&span) => Err(own.error("it is too short for the length of the run")),
             step => Ok(Stepping::Fixed(step)),
         },
-        Some((_, own)) => Some(own.ratio()?)
-            .filter(|scale| (1e-3..=4.0).contains(scale))
-            .map(Stepping::Adaptive)
-            .ok_or_else(|| own.error("must be from 0.001 to 4")),
+        Some((_, own)) => ratio_within(&own, [1e-3, 4.0]).map(Stepping::Adaptive),
         None => {
             time.assume("step_scale", 1);
             Ok(Stepping::Adaptive(1.0))
