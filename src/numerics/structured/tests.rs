@@ -85,16 +85,17 @@ fn a_known_solution_comes_back_in_a_few_cycles_on_any_grid() {
         for device in crate::testing::gpus().iter().map(Some).chain([None]) {
             // A solve bounds the residual, and not the error. So a second takes what is left, as the next step would.
             let mut error = known.clone();
-            for most in [most, MAX_CYCLES / 4] {
+            let [first, second] = [most, MAX_CYCLES / 4].map(|most| {
                 let rhs = tabulate(counts, |place| matrix.product(&error, place));
                 let (x, cycles) =
                     device.map_or_else(|| on_host(rhs.clone()), |own| on_gpu(own, &matrix, &rhs, method, most));
                 assert!(cycles <= most, "{counts:?} {smoother:?}: {cycles} cycles");
                 error.iter_mut().zip(x).for_each(|(error, x)| *error -= x);
-            }
-            let mean = error.iter().map(|own| own.abs()).sum::<f64>() / error.len() as f64;
-            println!("{counts:?} {smoother:?}: mean error {mean:.1e}");
-            assert!(mean < 1e-5, "{counts:?} {smoother:?}");
+                error.iter().map(|own| own.abs()).sum::<f64>() / error.len() as f64
+            });
+            println!("{counts:?} {smoother:?}: mean errors {first:.1e} and {second:.1e}");
+            // In the stretched medium at full size, the best conductors are nearly all of the residual.
+            assert!((first < 1e-3 || counts == [1100, 67]) && second < 1e-5, "{counts:?} {smoother:?}");
         }
     }
 }
