@@ -15,3 +15,10 @@ pub(crate) use samples::sample;
 pub(crate) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), cases: 1000, failure_persistence: None, ..Config::default() }
 }
+
+/// A device for a test to lose; in software if possible, since some drivers mind devices that come and go.
+pub(crate) fn spare_device() -> &'static Device {
+    gpus();
+    let choice = if crate::gpu::adapters().iter().any(|adapter| adapter.kind == "software") { "software" } else { "0" };
+    Box::leak(Box::new(Device::open(Some(choice), true).unwrap()))
+}

@@ -29,9 +29,6 @@ struct Scalars {
 // (r.z, r.r, z.q) from RESIDUAL_SUMS on, and p.q from CURVATURE_SUMS on.
 @group(0) @binding(1) var<storage, read_write> partial_sums: array<vec3<Real>>;
 
-const RESIDUAL_SUMS = 0u;
-const CURVATURE_SUMS = MAX_GROUPS;
-
 fn total(id: Invocation, first: u32) -> vec3<Real> {
     var sum = vec3<Real>();
     for (var group = id.thread; group < id.groups.x; group += WORKGROUP_SIZE) {

@@ -1,9 +1,12 @@
 //! The commands and their flags.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser};
 
+use crate::numerics::shard::Shard;
+use crate::scene::units;
 use crate::solvers::photon::spectrum::Intensity;
 
 /// Physics solvers as WGSL compute shaders, for any GPU
@@ -16,6 +19,10 @@ use crate::solvers::photon::spectrum::Intensity;
 pub(super) enum Command {
     /// Run a scene, and write its summary, tables, plots and report
     Run(Run),
+    /// Go on with a stopped run, or extend a finished Monte Carlo run: --set histories=1e10
+    Resume(Resume),
+    /// Join the shards of a Monte Carlo run
+    Merge(Merge),
     /// Validate a scene, print it as understood with its memory need, and draw it; needs no GPU
     Check(Check),
     /// List the built-in examples, or write one out with the files it needs
@@ -74,8 +81,44 @@ impl Settings {
 pub(super) struct Run {
     /// A JSON scene
     pub scene: PathBuf,
+    /// Run only part I of N of a Monte Carlo scene, counted from 0, into out/NAME.shard-I-of-N
+    #[arg(long, value_name = "I/N", conflicts_with = "sweep")]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub running: Running,
+}
+
+#[derive(Args)]
+pub(super) struct Resume {
+    /// The folder of the run
+    #[arg(value_name = "DIR")]
+    pub run: PathBuf,
+    /// Where the scene is now, if it or the folder has moved
+    #[arg(long, value_name = "FILE")]
+    pub scene: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub computing: Computing,
+}
+
+#[derive(Args)]
+pub(super) struct Merge {
+    /// The folders of the shards
+    #[arg(value_name = "DIR", required = true)]
+    pub shards: Vec<PathBuf>,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Replace a run that is in that folder
+    #[arg(long)]
+    pub overwrite: bool,
+    /// Where the scene is now, if it names files, and it or the shards have moved
+    #[arg(long, value_name = "FILE")]
+    pub scene: Option<PathBuf>,
+    /// Print the summary as JSON, and nothing else
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -107,6 +150,27 @@ pub(super) struct Running {
     pub overwrite: bool,
     #[command(flatten)]
     pub settings: Settings,
+    /// Run a variant for each value, or for each item of a JSON array: --sweep thickness=2mm,3mm,5mm
+    #[arg(long, value_name = "PATH=A,B,C")]
+    pub sweep: Vec<String>,
+    /// Pair the values of several sweeps, in place of running their grid
+    #[arg(long, requires = "sweep")]
+    pub zip: bool,
+    #[command(flatten)]
+    pub computing: Computing,
+}
+
+fn interval(text: &str) -> Result<Duration, String> {
+    let seconds =
+        units::convert(text, units::TIME).map_err(|_| "expected a time with its unit, such as 90s, 10min or 2h")?;
+    Duration::try_from_secs_f64(seconds).map_err(|_| "the time is negative, or too long".into())
+}
+
+#[derive(Args)]
+pub(super) struct Computing {
+    /// How often to save a checkpoint and the results so far
+    #[arg(long, value_name = "TIME", default_value = "5min", value_parser = interval)]
+    pub checkpoint_every: Duration,
     #[command(flatten)]
     pub choice: DeviceChoice,
     /// Print the summary as JSON, and nothing else

@@ -3,61 +3,92 @@
 
 mod arguments;
 mod compute;
+mod jobs;
 mod lists;
 mod progress;
+mod signals;
+mod study;
 mod terminal;
 
 use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use clap::Parser;
 
-use crate::error::ErrorKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::run::cluster::{self, Cluster};
 use arguments::Command;
-use terminal::note;
 
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const INTERRUPTED: u8 = 130;
 
-static STOP_REQUESTED: AtomicBool = AtomicBool::new(false);
+/// A rank that fails waits so long for rank 0 to report the same fault, and end the job.
+const DEFERENCE: Duration = Duration::from_secs(3);
 
 /// Runs the command that `arguments` give.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let outcome = match Command::parse_from(arguments) {
-        Command::Run(options) => compute::run(&options),
+    let command = Command::parse_from(arguments);
+    let cluster = match join(&command) {
+        Ok(cluster) => cluster,
+        Err(error) => return report("", &error).into(),
+    };
+    if cluster.ranks.is_alone() {
+        return execute(command, &cluster).unwrap_or_else(|error| report("", &error).into());
+    }
+    let (rank, leads) = (cluster.ranks.rank(), cluster.ranks.leads());
+    terminal::set_quiet(!leads);
+    let outcome = catch_unwind(AssertUnwindSafe(|| execute(command, &cluster)));
+    match outcome.unwrap_or_else(|_| Err(Error::run("a fault in wgphys itself"))) {
+        Ok(code) => {
+            cluster.leave();
+            code
+        }
+        Err(error) => {
+            if !leads {
+                std::thread::sleep(DEFERENCE);
+            }
+            terminal::set_quiet(false);
+            let code = report(&format!("rank {rank}: "), &error);
+            cluster.abort(code);
+            code.into()
+        }
+    }
+}
+
+fn join(command: &Command) -> Result<Cluster> {
+    let Some(size) = cluster::launched() else { return Ok(Cluster::alone()) };
+    let refuse = |what: &str| Err(Error::input(format!("{size} processes were started, but {what} runs on one")));
+    match command {
+        Command::Devices { .. } | Command::Materials { .. } => Ok(Cluster::alone()),
+        Command::Run(options) if options.shard.is_some() => Ok(Cluster::alone()),
+        Command::Run(options) if !options.running.sweep.is_empty() => refuse("--sweep"),
+        Command::Solve(options) if !options.running.sweep.is_empty() => refuse("--sweep"),
+        Command::Run(_) | Command::Solve(_) | Command::Resume(_) => Cluster::join(size),
+        _ => refuse("this command"),
+    }
+}
+
+fn execute(command: Command, cluster: &Cluster) -> Result<ExitCode> {
+    match command {
+        Command::Run(options) => jobs::run(&options, cluster),
+        Command::Resume(options) => jobs::resume(&options, cluster),
+        Command::Merge(options) => jobs::merge(&options),
+        Command::Solve(options) => jobs::solve(&options, cluster),
         Command::Check(options) => compute::check(&options),
-        Command::Solve(options) => compute::solve(&options),
         Command::Fold(options) => compute::fold(&options),
         Command::Bench(options) => compute::bench(&options),
         Command::New { example, out } => lists::new(example.as_deref(), &out),
         Command::Devices { json } => Ok(lists::devices(json)),
         Command::Materials { filter, json } => lists::materials(filter.as_deref(), json),
-    };
-    outcome.unwrap_or_else(|error| {
-        note(format!("error: {error}"));
-        ExitCode::from(if error.kind() == ErrorKind::Input { BAD_INPUT } else { FAILED })
-    })
-}
-
-/// From now on, Ctrl-C or a scheduler's signal asks the run to stop; a second one ends the program.
-fn catch_interrupts() {
-    let handler = || {
-        if STOP_REQUESTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED.into());
-        }
-    };
-    if let Err(cause) = ctrlc::set_handler(handler) {
-        log::warn!("an interrupt will end the run without results: {cause}");
     }
 }
 
-fn go_on() -> std::ops::ControlFlow<()> {
-    if STOP_REQUESTED.load(Ordering::Relaxed) {
-        std::ops::ControlFlow::Break(())
-    } else {
-        std::ops::ControlFlow::Continue(())
-    }
+/// Prints `error`, and gives its exit code.
+fn report(whose: &str, error: &Error) -> u8 {
+    terminal::note(format!("error: {whose}{error}"));
+    if error.kind() == ErrorKind::Input { BAD_INPUT } else { FAILED }
 }

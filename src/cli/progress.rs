@@ -1,12 +1,16 @@
 //! A progress bar on a terminal, and plain lines in a log.
 
 use std::io::IsTerminal;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use super::terminal::note;
+use super::signals;
+use super::terminal::{is_quiet, note};
+use crate::error::Error;
 use crate::formats::number::significant;
+use crate::run::Observer;
 use crate::solvers::Progress;
 
 const STEPS: f64 = 1000.0;
@@ -38,12 +42,12 @@ impl Meter {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{bar:24.cyan/blue} {percent:>3} %  {wide_msg}").ok();
         let bar = style
-            .filter(|_| std::io::stderr().is_terminal())
+            .filter(|_| std::io::stderr().is_terminal() && !is_quiet())
             .map(|style| ProgressBar::new(STEPS as u64).with_style(style));
         Self { bar, next_line: LINE_INTERVALS[0], last: None }
     }
 
-    pub fn show(&mut self, progress: &Progress) {
+    fn show(&mut self, progress: &Progress) {
         self.last = Some(*progress);
         let fraction = progress.fraction.unwrap_or(0.0);
         if let Some(bar) = &self.bar {
@@ -62,5 +66,17 @@ impl Meter {
         if let Some(last) = self.last {
             note(describe(&Progress { finished: true, ..last }));
         }
+    }
+}
+
+impl Observer for Meter {
+    fn progress(&mut self, progress: &Progress) -> ControlFlow<()> {
+        self.show(progress);
+        signals::go_on()
+    }
+
+    fn not_saved(&mut self, cause: &Error) {
+        let warn = || note(format!("warning [not_saved]: {cause}; the run goes on, and will try again"));
+        self.bar.as_ref().map_or_else(warn, |bar| bar.suspend(warn));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value;
 
@@ -11,14 +12,32 @@ use crate::output::{Quantity, Summary, Warning};
 const MAX_PRINTED: usize = 12;
 const LINE_WIDTH: usize = 100;
 
-/// To standard output. A closed pipe is no reason to stop.
+/// Only one of several ranks speaks.
+static QUIET: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn set_quiet(quiet: bool) {
+    QUIET.store(quiet, Ordering::Relaxed);
+}
+
+pub(super) fn is_quiet() -> bool {
+    QUIET.load(Ordering::Relaxed)
+}
+
+/// In one piece, so that the lines of several processes do not mix. A closed pipe is no reason to stop.
+fn print(mut out: impl Write, text: impl Display) {
+    if !is_quiet() {
+        out.write_all(format!("{text}\n").as_bytes()).ok();
+    }
+}
+
+/// To standard output.
 pub(super) fn say(text: impl Display) {
-    writeln!(std::io::stdout(), "{text}").ok();
+    print(std::io::stdout(), text);
 }
 
 /// To standard error.
 pub(super) fn note(text: impl Display) {
-    writeln!(std::io::stderr(), "{text}").ok();
+    print(std::io::stderr(), text);
 }
 
 pub(super) fn warnings(warnings: &[Warning]) {

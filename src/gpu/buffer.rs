@@ -28,6 +28,10 @@ pub(crate) struct Binding {
 }
 
 impl<T> Buffer<T> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     pub fn binding(&self) -> Binding {
         Binding { raw: self.raw.clone(), kind: self.kind, slot: None }
     }
@@ -60,7 +64,12 @@ impl Gpu {
 
     /// Takes effect before the whole of the next submission.
     pub fn write<T: Pod>(&self, buffer: &Buffer<T>, contents: &[T]) {
-        self.queue.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(contents));
+        self.write_from(buffer, 0, contents);
+    }
+
+    /// The same, from the element `first` on.
+    pub fn write_from<T: Pod>(&self, buffer: &Buffer<T>, first: usize, contents: &[T]) {
+        self.queue.write_buffer(&buffer.raw, (first * size_of::<T>()) as u64, bytemuck::cast_slice(contents));
     }
 
     /// Refuses a storage buffer that cannot fit, before the host makes its contents.

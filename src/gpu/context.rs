@@ -85,6 +85,11 @@ impl Gpu {
         Error::run(format!("{}: {cause}", self.info.name))
     }
 
+    #[cfg(test)]
+    pub fn lose(&self) {
+        self.device.destroy();
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         self.fault.get().map_or(Ok(()), |fault| Err(self.error(fault)))
     }

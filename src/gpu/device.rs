@@ -6,10 +6,12 @@ use serde::Serialize;
 use wgpu::{Adapter, Backends, DeviceType};
 
 use super::Gpu;
+use super::allocation::{Card, allotted};
 use crate::error::{Error, Result};
 
 const DRIVER_ADVICE: &str = "Install your GPU's Vulkan driver (on Debian and Ubuntu: libvulkan1, \
     with mesa-vulkan-drivers or NVIDIA's driver)";
+const NONE_ALLOTTED: &str = "CUDA_VISIBLE_DEVICES or its like allots no GPU to this job";
 
 /// A GPU, or the host's own cores. Open one and share it: some drivers crash when devices are
 /// made on several threads.
@@ -17,6 +19,8 @@ const DRIVER_ADVICE: &str = "Install your GPU's Vulkan driver (on Debian and Ubu
 pub struct Device {
     gpu: Option<Arc<Gpu>>,
     notice: Option<String>,
+    /// Among this machine's.
+    address: String,
 }
 
 /// How a summary records a device.
@@ -33,19 +37,37 @@ pub(crate) struct DeviceInfo {
 impl Device {
     /// Opens the device that `choice` names: an index from `wgphys devices`, part of a name,
     /// `gpu`, `software` or `cpu`. A choice never falls back to another device. With none, this
-    /// is the best real GPU, else `cpu`.
+    /// is the best real GPU, else `cpu`. That and `gpu` keep to what a scheduler has allotted, as
+    /// by `CUDA_VISIBLE_DEVICES`.
     ///
     /// A `portable` device uses no optional GPU feature, and only WebGPU's default limits.
     pub fn open(choice: Option<&str>, portable: bool) -> Result<Self> {
-        let adapter = match choice {
+        Self::for_rank(choice, portable, 0)
+    }
+
+    /// The ranks of one machine take its best GPUs in turn.
+    pub(crate) fn for_rank(choice: Option<&str>, portable: bool, local_rank: usize) -> Result<Self> {
+        let has_gpus = || adapters().iter().any(|adapter| adapter.kind == "gpu");
+        let index = match choice {
             Some("cpu") => None,
-            Some(choice) => Some(&ADAPTERS[choose(choice, &adapters())?]),
-            None => ADAPTERS.iter().find(|adapter| describe(adapter, portable).kind == "gpu"),
+            None => allotted_gpu(local_rank)?,
+            Some("gpu") if has_gpus() => {
+                Some(allotted_gpu(local_rank)?.ok_or_else(|| Error::input(format!("--device gpu: {NONE_ALLOTTED}")))?)
+            }
+            Some(choice) => Some(choose(choice, &adapters())?),
         };
-        let notice = (choice.is_none() && adapter.is_none())
-            .then(|| format!("no GPU was found, so this runs on `cpu`, far more slowly. {DRIVER_ADVICE}."));
+        let notice = (choice.is_none() && index.is_none()).then(|| match has_gpus() {
+            true => format!("{NONE_ALLOTTED}, so this runs on `cpu`, far more slowly."),
+            false => format!("no GPU was found, so this runs on `cpu`, far more slowly. {DRIVER_ADVICE}."),
+        });
+        let adapter = index.map(|index| &ADAPTERS[index]);
         let gpu = adapter.map(|adapter| Gpu::open(adapter, describe(adapter, portable))).transpose()?;
-        Ok(Self { gpu: gpu.map(Arc::new), notice })
+        let address = adapter.map(|adapter| adapter.get_info().device_pci_bus_id).unwrap_or_default();
+        Ok(Self { gpu: gpu.map(Arc::new), notice, address })
+    }
+
+    pub(crate) fn address(&self) -> &str {
+        &self.address
     }
 
     /// The device's name, as its driver gives it.
@@ -90,6 +112,17 @@ static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
     adapters.retain(|adapter| Some(adapter.get_info().backend) == backend);
     adapters
 });
+
+/// The index of the adapter whose turn it is, among the allotted ones of the best type.
+fn allotted_gpu(turn: usize) -> Result<Option<usize>> {
+    let infos = Vec::from_iter(ADAPTERS.iter().map(Adapter::get_info));
+    let real = infos.iter().enumerate().filter(|(_, info)| info.device_type != DeviceType::Cpu);
+    let cards = real.map(|(index, info)| Card::new(index, info.vendor, info.device_pci_bus_id.clone())).collect();
+    let mut indices = Vec::from_iter(allotted(cards, |name| std::env::var(name).ok())?.iter().map(|card| card.index));
+    let Some(&best) = indices.iter().min() else { return Ok(None) };
+    indices.retain(|&index| infos[index].device_type == infos[best].device_type);
+    Ok(Some(indices[turn % indices.len()]))
+}
 
 /// The adapters, in the order of their indices.
 pub(crate) fn adapters() -> Vec<DeviceInfo> {

@@ -1,5 +1,6 @@
 //! The GPU layer: adapters, typed buffers, shader composition, dispatch, pacing and timing.
 
+mod allocation;
 mod buffer;
 mod context;
 mod device;

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wgpu::BufferUsages;
 
 use super::Gpu;
@@ -14,7 +14,7 @@ const MAX_PASSES: u32 = 256;
 pub(super) const BYTES: u64 = 16 * MAX_PASSES as u64;
 
 /// Seconds per stage, in order of first appearance.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct StageTimes(pub IndexMap<String, f64>);
 
 impl StageTimes {

@@ -3,6 +3,7 @@
 //! A batch is a run of consecutive samples whose ends depend only on the scene. All sums are
 //! integers, so results do not depend on how the samples were divided into pieces of work.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -83,34 +84,49 @@ impl Estimate {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Batches {
     first_size: u64,
+    /// The index of the sample to come.
+    next: u64,
     samples: u64,
     closed: u64,
-    /// The first sample of the open batch.
-    open_start: u64,
+    open_samples: u64,
     bins: Vec<Moments>,
     strata: Vec<Strata>,
+    /// The end of a batch that an earlier shard begins. It is kept apart, and open, until the two are joined.
+    head: Option<Box<Self>>,
 }
 
 impl Batches {
     pub const BYTES_PER_BIN: u64 = size_of::<Moments>() as u64;
 
-    /// The first batches have `first_size` samples.
-    pub fn new(bins: usize, first_size: u64, strata: Vec<Strata>) -> Self {
+    /// For the samples from `first` on. The whole run's first batches have `first_size` samples.
+    pub fn new(bins: usize, first_size: u64, strata: Vec<Strata>, first: u64) -> Self {
         Self {
             first_size: first_size.max(1),
+            next: first,
             samples: 0,
             closed: 0,
-            open_start: 0,
+            open_samples: 0,
             bins: vec![Moments::default(); bins],
             strata,
+            head: None,
         }
+    }
+
+    /// None yet, of the same run.
+    pub fn empty(&self, first: u64) -> Self {
+        Self::new(self.bins.len(), self.first_size, self.strata.clone(), first)
     }
 
     /// The first size that suits a run of `samples`.
     pub fn size_for(samples: u64) -> u64 {
         samples / FULL_BATCHES
+    }
+
+    pub fn next(&self) -> u64 {
+        self.next
     }
 
     pub fn samples(&self) -> u64 {
@@ -119,36 +135,71 @@ impl Batches {
 
     /// Whether a batch has just ended, and there are enough to trust their errors for a decision.
     pub fn is_settled(&self) -> bool {
-        self.samples == self.open_start && self.closed >= FULL_BATCHES
+        self.open_samples == 0 && self.closed >= FULL_BATCHES
     }
 
-    /// The number of samples that the open batch still takes. After the first 64, batches double
-    /// in size whenever the run has doubled in length, so a run of unknown length needs few.
+    /// After the first 64, batches double in size whenever the run has doubled in length, so a run of unknown
+    /// length needs few.
+    fn batch_of(&self, sample: u64) -> Range<u64> {
+        let size = self.first_size << (sample / self.first_size / FULL_BATCHES).max(1).ilog2();
+        sample / size * size..(sample / size + 1) * size
+    }
+
+    /// The number of samples that the open batch still takes.
     pub fn room(&self) -> u64 {
-        let doublings = (self.open_start / self.first_size / FULL_BATCHES).max(1).ilog2();
-        self.open_start + (self.first_size << doublings) - self.samples
+        self.batch_of(self.next).end - self.next
     }
 
-    /// Adds the `sums` of the next `samples`, which fit in [`Self::room`].
-    pub fn add(&mut self, samples: u64, sums: &[u64]) {
-        debug_assert!(samples <= self.room() && sums.len() == self.bins.len());
-        let closes = samples == self.room();
-        self.samples += samples;
-        let size = self.samples - self.open_start;
-        self.bins.par_iter_mut().zip(sums).with_min_len(BINS_PER_TASK).for_each(|(bin, &sum)| {
-            bin.open += u128::from(sum);
-            if closes && self.strata.is_empty() {
-                bin.close(size as f64);
-            }
-        });
-        if closes {
-            self.close_strata(size);
-            self.closed += 1;
-            self.open_start = self.samples;
+    /// Adds the `sum` in each bin of the next `samples`, which fit in [`Self::room`].
+    pub fn add(&mut self, samples: u64, sum: impl Fn(usize) -> u128 + Sync) {
+        debug_assert!(samples <= self.room());
+        let batch = self.batch_of(self.next);
+        self.bins
+            .par_iter_mut()
+            .enumerate()
+            .with_min_len(BINS_PER_TASK)
+            .for_each(|(index, bin)| bin.open += sum(index));
+        (self.next, self.samples, self.open_samples) =
+            (self.next + samples, self.samples + samples, self.open_samples + samples);
+        if self.open_samples == batch.end - batch.start {
+            self.close();
+        } else if self.next == batch.end {
+            let head = std::mem::replace(self, self.empty(batch.end));
+            self.head = Some(Box::new(head));
         }
     }
 
-    fn close_strata(&mut self, size: u64) {
+    /// Takes in a later shard. Where samples are missing between the two, batches are smaller.
+    pub fn join(&mut self, later: &Self) {
+        later.head.iter().for_each(|head| self.join(head));
+        if later.samples == 0 {
+            return;
+        }
+        if self.open_samples > 0 && self.batch_of(self.next - 1) != self.batch_of(later.next - later.samples) {
+            self.close();
+        }
+        self.bins.par_iter_mut().zip(&later.bins).with_min_len(BINS_PER_TASK).for_each(|(bin, later)| {
+            let squares = bin.squares.saturating_add(later.squares);
+            *bin = Moments { sum: bin.sum + later.sum, squares, open: bin.open + later.open };
+        });
+        (self.next, self.samples) = (later.next, self.samples + later.samples);
+        (self.closed, self.open_samples) = (self.closed + later.closed, self.open_samples + later.open_samples);
+        let batch = self.batch_of(self.next - 1);
+        if self.open_samples == batch.end - batch.start {
+            self.close();
+        }
+    }
+
+    /// For estimates: a shard's head then counts too.
+    pub fn with_head(&self) -> Cow<'_, Self> {
+        self.head.as_ref().map_or(Cow::Borrowed(self), |_| {
+            let mut all = self.empty(0);
+            all.join(self);
+            Cow::Owned(all)
+        })
+    }
+
+    fn close(&mut self) {
         for strata in &self.strata {
             for bin in strata.bins.clone() {
                 let drawn = self.bins[strata.counter(bin)].open;
@@ -157,9 +208,9 @@ impl Batches {
             // A counter's squares so count the batches in which its stratum was drawn.
             self.bins[strata.counters.clone()].iter_mut().for_each(|bin| bin.close((bin.open as f64).powi(2)));
         }
-        if !self.strata.is_empty() {
-            self.bins.iter_mut().for_each(|bin| bin.close(size as f64));
-        }
+        let size = std::mem::take(&mut self.open_samples) as f64;
+        self.bins.par_iter_mut().with_min_len(BINS_PER_TASK).for_each(|bin| bin.close(size));
+        self.closed += 1;
     }
 
     pub fn total(&self, bin: usize) -> u128 {
@@ -173,7 +224,7 @@ impl Batches {
                 let Moments { sum, squares, open } = self.bins[strata.counter(bin)];
                 ((sum + open) as f64, open as f64, squares as f64 / SQUARE_SCALE)
             }
-            None => (self.samples as f64, (self.samples - self.open_start) as f64, self.closed as f64),
+            None => (self.samples as f64, self.open_samples as f64, self.closed as f64),
         };
         let (mut moments, batches) = (self.bins[bin], closed + open.min(1.0));
         moments.close(open);
@@ -183,27 +234,33 @@ impl Batches {
         Estimate { mean, sigma: if batches < MIN_BATCHES as f64 { f64::NAN } else { (variance / samples).sqrt() } }
     }
 
-    pub fn save(&self) -> Vec<u8> {
-        let counts = [self.first_size, self.samples, self.closed, self.open_start];
-        let sums = bytemuck::cast_slice::<Moments, u128>(&self.bins).iter().flat_map(|sum| sum.to_le_bytes());
-        counts.iter().flat_map(|count| count.to_le_bytes()).chain(sums).collect()
+    pub fn save(&self, put: &mut dyn FnMut(u64)) {
+        let has_head = self.head.is_some().into();
+        let counts = [self.bins.len() as u64, self.first_size, self.next, self.samples, self.closed, self.open_samples];
+        let sums = bytemuck::cast_slice::<Moments, u128>(&self.bins).iter();
+        let halves = sums.flat_map(|&sum| [sum as u64, (sum >> 64) as u64]);
+        counts.into_iter().chain(halves).chain([has_head]).for_each(&mut *put);
+        self.head.iter().for_each(|head| head.save(put));
     }
 
-    /// Takes over what [`Self::save`] gave for as many bins; `None` if it does not fit.
-    pub fn restore(&mut self, bytes: &[u8]) -> Option<()> {
-        let (counts, sums) =
-            bytes.split_at_checked(32).filter(|(_, sums)| sums.len() == size_of_val(&self.bins[..]))?;
-        let [first_size, samples, closed, open_start] =
-            std::array::from_fn(|i| u64::from_le_bytes(counts.as_chunks().0[i]));
-        if first_size != self.first_size || open_start > samples {
-            return None;
+    /// What [`Self::save`] gave for as many bins; `None` if it does not fit. A run that is extended keeps its batches.
+    pub fn restored(&self, saved: &mut dyn Iterator<Item = u64>) -> Option<Self> {
+        let mut own = self.restored_alone(saved)?;
+        if saved.next()? > 0 {
+            own.head = Some(Box::new(self.restored_alone(saved)?));
         }
-        (self.samples, self.closed, self.open_start) = (samples, closed, open_start);
-        for (sum, bytes) in bytemuck::cast_slice_mut::<Moments, u128>(&mut self.bins).iter_mut().zip(sums.as_chunks().0)
-        {
-            *sum = u128::from_le_bytes(*bytes);
+        Some(own)
+    }
+
+    fn restored_alone(&self, saved: &mut dyn Iterator<Item = u64>) -> Option<Self> {
+        let counts = Vec::from_iter(saved.take(6));
+        let [bins, first_size, next, samples, closed, open_samples] = counts.try_into().ok()?;
+        let fits = bins == self.bins.len() as u64 && first_size > 0 && open_samples <= samples && samples <= next;
+        let mut own = fits.then(|| Self { first_size, samples, closed, open_samples, ..self.empty(next) })?;
+        for sum in bytemuck::cast_slice_mut::<Moments, u128>(&mut own.bins) {
+            *sum = u128::from(saved.next()?) | u128::from(saved.next()?) << 64;
         }
-        Some(())
+        Some(own)
     }
 }
 
@@ -211,20 +268,50 @@ impl Batches {
 mod tests {
     use super::*;
     use crate::numerics::random::Random;
+    use crate::numerics::shard::Shard;
 
-    fn dice(samples: u64, first_size: u64, piece: u64) -> Batches {
-        let mut batches = Batches::new(1, first_size, Vec::new());
-        while batches.samples() < samples {
-            let (start, count) = (batches.samples(), piece.min(batches.room()).min(samples - batches.samples()));
-            let sum = (start..start + count).map(|i| u64::from(Random::new(1, i).word() % 6)).sum();
-            batches.add(count, &[sum]);
+    fn dice(samples: Range<u64>, first_size: u64, piece: u64) -> Batches {
+        let mut batches = Batches::new(1, first_size, Vec::new(), samples.start);
+        while batches.next < samples.end {
+            let (start, count) = (batches.next, piece.min(batches.room()).min(samples.end - batches.next));
+            batches.add(count, |_| (start..start + count).map(|i| u128::from(Random::new(1, i).word() % 6)).sum());
         }
         batches
     }
 
+    fn saved(batches: &Batches) -> Vec<u64> {
+        let mut counts = Vec::new();
+        batches.save(&mut |count| counts.push(count));
+        counts
+    }
+
+    fn joined(shards: impl Iterator<Item = Shard>, samples: u64, first_size: u64) -> Batches {
+        let mut all = dice(0..0, first_size, 1);
+        for shard in shards {
+            all.join(&all.restored(&mut saved(&dice(shard.of(0..samples), first_size, 7)).into_iter()).unwrap());
+        }
+        all
+    }
+
+    #[test]
+    fn shards_do_not_matter() {
+        for (first_size, count) in [(156, 1), (156, 2), (156, 7), (156, 500), (156, 10_007), (3, 5), (3, 64)] {
+            let all = joined((0..count).map(|index| Shard { index, count }), 10_007, first_size);
+            assert_eq!(saved(&all), saved(&dice(0..10_007, first_size, 1000)), "{count} shards");
+        }
+    }
+
+    #[test]
+    fn missing_shards_leave_the_error_of_the_samples_that_are_there() {
+        let some = joined((0..300).step_by(3).map(|index| Shard { index, count: 300 }), 300_000, 300_000 / 64);
+        let (estimate, sigma) = (some.estimate(0), (35.0 / 12.0 / 100_000_f64).sqrt());
+        assert!(some.samples() == 100_000 && (estimate.mean - 2.5).abs() < 4.0 * sigma);
+        assert!((estimate.sigma / sigma - 1.0).abs() < 4.0 / (2.0 * some.closed as f64).sqrt());
+    }
+
     #[test]
     fn growing_batches_give_the_error_of_a_die() {
-        let batches = dice(100_003, 1, u64::MAX);
+        let batches = dice(0..100_003, 1, u64::MAX);
         let (estimate, sigma) = (batches.estimate(0), (35.0 / 12.0 / 100_003_f64).sqrt());
         assert!((estimate.mean - 2.5).abs() < 4.0 * sigma);
         assert!((estimate.sigma / sigma - 1.0).abs() < 4.0 / (2.0 * batches.closed as f64).sqrt());
@@ -232,20 +319,20 @@ mod tests {
 
     #[test]
     fn pieces_do_not_matter() {
-        assert_eq!(dice(10_000, 150, 7).save(), dice(10_000, 150, 1000).save());
+        assert_eq!(saved(&dice(0..10_000, 150, 7)), saved(&dice(0..10_000, 150, 1000)));
     }
 
     #[test]
     fn few_batches_give_no_error() {
-        assert!(dice(31, 1, 1).estimate(0).sigma.is_nan());
-        assert!(dice(32, 1, 1).estimate(0).sigma > 0.0);
+        assert!(dice(0..31, 1, 1).estimate(0).sigma.is_nan());
+        assert!(dice(0..32, 1, 1).estimate(0).sigma > 0.0);
     }
 
     #[test]
     fn sums_go_past_64_bits() {
-        let mut batches = Batches::new(1, 1 << 34, Vec::new());
+        let mut batches = Batches::new(1, 1 << 34, Vec::new(), 0);
         for _ in 0..64 * 64 {
-            batches.add(1 << 28, &[3 << 60]);
+            batches.add(1 << 28, |_| 3 << 60);
         }
         assert_eq!(batches.estimate(0), Estimate { mean: 3.0 * 2f64.powi(32), sigma: 0.0 });
     }

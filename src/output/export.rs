@@ -1,10 +1,13 @@
 //! Files for other programs, which are written as they arise so that a long run's memory stays flat.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use glam::DVec3;
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
-use super::folder::{Draft, Folder};
+use super::folder::Folder;
 use super::{Quantity, Surface};
 use crate::error::Result;
 use crate::formats::{matrix_market, npy, vtk};
@@ -12,6 +15,7 @@ use crate::formats::{matrix_market, npy, vtk};
 /// The stem of a run's frames.
 pub(super) const FRAMES: &str = "fields";
 
+#[derive(Clone, Debug)]
 pub(crate) enum Export {
     /// A Matrix Market vector.
     Column { name: &'static str, values: Vec<f64> },
@@ -23,54 +27,52 @@ pub(crate) enum Export {
     Cloud { points: Vec<DVec3>, time: f64, number: usize, fields: Vec<(&'static str, Vec<f64>)> },
 }
 
-/// A run's files so far. None is in place before the run's own summary is.
-pub(crate) struct Writer<'a> {
-    folder: &'a Folder,
-    draft: Option<Draft<'a>>,
+/// What a run has exported so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Frames {
+    pub(super) files: IndexSet<String>,
     /// The time and file of each frame.
     series: Vec<(f64, String)>,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(folder: &'a Folder) -> Self {
-        Self { folder, draft: None, series: Vec::new() }
-    }
-
-    fn take_draft(&mut self) -> Result<Draft<'a>> {
-        self.draft.take().map_or_else(|| self.folder.draft(), Ok)
-    }
-
-    pub fn export(&mut self, export: Export) -> Result<()> {
-        let mut draft = self.take_draft()?;
+impl Frames {
+    pub(super) fn add(&mut self, folder: &mut Folder, export: &Export) -> Result<()> {
         match export {
             Export::Column { name, values } => {
-                draft.write(&format!("{name}.mtx"), |out| matrix_market::write_column(out, &values))?
+                self.write(folder, format!("{name}.mtx"), |out| matrix_market::write_column(out, values))
             }
             Export::Frame { surface, time, number, fields } => {
                 let nodes: Vec<DVec3> = surface.nodes.iter().map(|node| node.extend(0.0)).collect();
-                let name = self.frame(time, number, "vtu");
-                draft.write(&name, |out| vtk::write_cells(out, &nodes, &surface.triangles, &fields))?;
+                let name = self.frame(*time, *number, "vtu");
+                self.write(folder, name, |out| vtk::write_cells(out, &nodes, &surface.triangles, fields))
             }
             Export::Grid { time, number, fields } => {
                 let named = Vec::from_iter(fields.iter().map(|field| (field.name.clone(), field.values())));
                 if let Some(edges) = fields.first().and_then(Quantity::placed_edges) {
-                    draft.write(&self.frame(Some(time), number, "vtr"), |out| {
-                        vtk::write_rectilinear(out, edges, &named)
-                    })?;
+                    let name = self.frame(Some(*time), *number, "vtr");
+                    self.write(folder, name, |out| vtk::write_rectilinear(out, edges, &named))?;
                 }
-                for field in &fields {
-                    draft.write(&format!("{FRAMES}.{number:04}.{}.npy", field.name), |out| {
-                        npy::write(out, &field.shape(), &field.values)
-                    })?;
-                }
+                fields.iter().try_for_each(|field| {
+                    let name = format!("{FRAMES}.{number:04}.{}.npy", field.name);
+                    self.write(folder, name, |out| npy::write(out, &field.shape(), &field.values))
+                })
             }
             Export::Cloud { points, time, number, fields } => {
                 let vertices: Vec<[u32; 1]> = (0..points.len() as u32).map(|point| [point]).collect();
-                let name = self.frame(Some(time), number, "vtu");
-                draft.write(&name, |out| vtk::write_cells(out, &points, &vertices, &fields))?;
+                let name = self.frame(Some(*time), *number, "vtu");
+                self.write(folder, name, |out| vtk::write_cells(out, points, &vertices, fields))
             }
         }
-        self.draft = Some(draft);
+    }
+
+    fn write(
+        &mut self,
+        folder: &mut Folder,
+        name: String,
+        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        folder.write(&name, contents)?;
+        self.files.insert(name);
         Ok(())
     }
 
@@ -84,11 +86,15 @@ impl<'a> Writer<'a> {
         name
     }
 
-    pub(super) fn into_draft(mut self) -> Result<Draft<'a>> {
-        let mut draft = self.take_draft()?;
-        if !self.series.is_empty() {
-            draft.write(&format!("{FRAMES}.pvd"), |out| vtk::write_series(out, &self.series))?;
+    pub(super) fn retain(&mut self, mut is_kept: impl FnMut(&str) -> bool) {
+        self.files.retain(|name| is_kept(name));
+        self.series.retain(|(_, name)| self.files.contains(name));
+    }
+
+    pub(super) fn write_series(&self, folder: &mut Folder) -> Result<()> {
+        if self.series.is_empty() {
+            return Ok(());
         }
-        Ok(draft)
+        folder.write(&format!("{FRAMES}.pvd"), |out| vtk::write_series(out, &self.series))
     }
 }

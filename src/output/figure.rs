@@ -99,6 +99,7 @@ pub(crate) struct Curve {
 pub(crate) enum Stroke {
     Line,
     Dots,
+    LineAndDots,
     /// A thin, dark line, which takes no colour of its own.
     Guide,
 }

@@ -26,7 +26,7 @@ impl Warning {
 }
 
 /// A conservation law or one of the scene's expectations, put to the test.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Check {
     pub(crate) name: String,
     pub(crate) passed: bool,

@@ -4,20 +4,38 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-use tempfile::TempDir;
+use indexmap::IndexSet;
+use serde_json::{Value, json};
 
+use super::lock::Lock;
 use crate::error::{Error, Result};
 
+pub(crate) const CHECKPOINT: &str = "checkpoint";
 pub(super) const SUMMARY: &str = "summary.json";
 /// The status of a folder with only the drawings of a scene, which anything may replace.
 pub(super) const CHECKED: &str = "checked";
+/// Holds the files that are written, but not yet in place.
+const SCRATCH: &str = ".wgphys-writing";
 
-/// A folder that is free for a run. Nothing in it changes before [`Draft::publish`].
+/// Whose files a folder holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occupant {
+    Nobody,
+    Study,
+    AnotherRun,
+    /// Up to a checkpoint; but the summary may be an earlier one.
+    Resumed,
+    ThisRun,
+}
+
+/// A folder that this process alone may write. Nothing in it changes before [`Self::publish`].
 pub(crate) struct Folder {
     path: PathBuf,
-    /// What the run that is there now wrote.
-    previous: Vec<String>,
+    pub(super) occupant: Occupant,
+    /// What runs have put here.
+    owned: IndexSet<String>,
+    pub(super) staged: IndexSet<String>,
+    lock: Lock,
 }
 
 /// Whether `name` is a file's name, with no way out of its folder.
@@ -26,83 +44,153 @@ pub(super) fn is_plain_name(name: &str) -> bool {
 }
 
 impl Folder {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let lock = Lock::take(path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::WouldBlock => Error::within(path, ": another wgphys is writing here; let it end first"),
+            kind => Error::within(path, format!(": cannot write here: {kind}")),
+        })?;
+        // What a killed run had not yet put in place.
+        fs::remove_dir_all(path.join(SCRATCH)).ok();
+        let summary = fs::read(path.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+        let summary = summary.filter(|summary| summary["program"]["name"] == "wgphys").unwrap_or_default();
+        let listed = summary["files"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let names = listed.chain(lock.journal.iter().map(String::as_str)).filter(|name| is_plain_name(name));
+        let owned: IndexSet<String> = names.map(str::to_owned).collect();
+        let occupant = match summary["status"].as_str() {
+            _ if owned.contains(CHECKPOINT) && path.join(CHECKPOINT).exists() => Occupant::AnotherRun,
+            None | Some(CHECKED) => Occupant::Nobody,
+            _ if summary.get("study").is_some() => Occupant::Study,
+            _ => Occupant::AnotherRun,
+        };
+        Ok(Self { path: path.into(), occupant, owned, staged: IndexSet::new(), lock })
+    }
+
     /// Checks, before any work is done, that a run with files of these `stems` can go to `path`.
     pub fn claim(path: &Path, overwrite: bool, stems: &[String]) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::input(format!("{}: {cause}", path.display())));
-        let summary = fs::read(path.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-        let summary = summary.filter(|summary| summary["program"]["name"] == "wgphys");
-        if summary.as_ref().is_some_and(|summary| summary["status"] != CHECKED) && !overwrite {
-            return refuse("there is a run here already; replace it with --overwrite, or choose another --out".into());
-        }
-        let listed =
-            summary.iter().filter_map(|summary| summary["files"].as_array()).flatten().filter_map(Value::as_str);
-        let previous: Vec<String> = listed.filter(|name| is_plain_name(name)).map(str::to_owned).collect();
+        let folder = Self::open(path)?;
+        folder.check_vacant(overwrite)?;
+        folder.check_room(stems).map(|()| folder)
+    }
 
-        let present =
-            fs::read_dir(path).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    /// For going on from the checkpoint in `path`.
+    pub fn reopen(path: &Path) -> Result<Self> {
+        let mut folder = Self::open(path)?;
+        folder.owned.insert(CHECKPOINT.into());
+        folder.occupant = Occupant::Resumed;
+        Ok(folder)
+    }
+
+    pub(super) fn check_vacant(&self, overwrite: bool) -> Result<()> {
+        let what = match self.occupant {
+            _ if overwrite => return Ok(()),
+            Occupant::Nobody => return Ok(()),
+            Occupant::Study => "a study here already;",
+            _ if self.path.join(CHECKPOINT).exists() => "a run here already; go on with `wgphys resume`,",
+            _ => "a run here already;",
+        };
+        Err(Error::within(
+            &self.path,
+            format!(": there is {what} replace it with --overwrite, or choose another --out"),
+        ))
+    }
+
+    pub(super) fn check_room(&self, stems: &[String]) -> Result<()> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
         let clashes = |name: &String| {
             let stem = name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0).trim_end_matches(".sigma");
-            name == SUMMARY || stems.iter().any(|own| own == stem)
+            !self.owned.contains(name) && (name == SUMMARY || stems.iter().any(|own| own == stem))
         };
-        if let Some(name) = present.filter(|name| !previous.contains(name)).find(clashes) {
-            return refuse(format!("{name} is in the way, and is not from a run; move it, or choose another --out"));
-        }
-        // The nearest folder that exists must take files.
-        let existing = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new("."));
-        match tempfile::tempfile_in(existing) {
-            Ok(_) => Ok(Self { path: path.into(), previous }),
-            Err(cause) => refuse(format!("cannot write here: {}", cause.kind())),
-        }
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).find(clashes).map_or(Ok(()), |name| {
+            let cause = format!(": {name} is in the way, and is not from a run; move it, or choose another --out");
+            Err(Error::within(&self.path, cause))
+        })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub(super) fn draft(&self) -> Result<Draft<'_>> {
-        let scratch = fs::create_dir_all(&self.path).and_then(|()| TempDir::with_prefix_in(".writing", &self.path));
-        Ok(Draft {
-            folder: self,
-            scratch: scratch.map_err(|cause| Error::writing(&self.path, cause))?,
-            names: Vec::new(),
-        })
+    /// Takes a file that a checkpoint names for this run's own, if it is still there.
+    pub(super) fn adopt(&mut self, name: &str) -> bool {
+        let is_there = is_plain_name(name) && self.path.join(name).exists();
+        self.owned.extend(is_there.then(|| name.into()));
+        is_there
     }
-}
 
-/// Files that are written, but not yet in place.
-pub(super) struct Draft<'a> {
-    folder: &'a Folder,
-    scratch: TempDir,
-    pub names: Vec<String>,
-}
-
-impl Draft<'_> {
-    pub fn write(&mut self, name: &str, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let written = File::create(self.scratch.path().join(name)).and_then(|file| {
+    /// Writes a file, but does not yet put it in place.
+    pub(super) fn write(&mut self, name: &str, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let scratch = self.path.join(SCRATCH);
+        self.staged.shift_remove(name);
+        let written = fs::create_dir_all(&scratch).and_then(|()| File::create(scratch.join(name))).and_then(|file| {
             let mut out = BufWriter::new(file);
             contents(&mut out)?;
             out.into_inner()?.sync_all()
         });
-        self.names.push(name.into());
-        written.map_err(|cause| Error::writing(&self.folder.path.join(name), cause))
+        if let Err(cause) = written {
+            fs::remove_file(scratch.join(name)).ok();
+            return Err(Error::writing(&self.path.join(name), cause));
+        }
+        self.staged.insert(name.into());
+        Ok(())
     }
 
-    /// Moves the files into place in the order of writing, and removes what is left of the run before.
-    pub fn publish(self) -> Result<()> {
-        let Folder { path, previous } = self.folder;
-        if let Some(name) = self.names.iter().find(|name| path.join(name).exists() && !previous.contains(name)) {
-            let kept = self.scratch.keep();
-            let cause = format!("a file that is not from a run is in the way; the results are in {}", kept.display());
-            return Err(Error::writing(&path.join(name), cause));
+    /// Gives back the space of the files that are not in place, but for the first few.
+    pub(super) fn discard(&mut self, kept: usize) {
+        for name in self.staged.drain(kept.min(self.staged.len())..) {
+            fs::remove_file(self.path.join(SCRATCH).join(name)).ok();
         }
-        for name in &self.names {
-            let target = path.join(name);
-            fs::rename(self.scratch.path().join(name), &target).map_err(|cause| Error::writing(&target, cause))?;
+    }
+
+    /// Moves the files into place, in the order of writing.
+    pub(super) fn publish(&mut self) -> Result<()> {
+        let (path, scratch) = (&self.path, self.path.join(SCRATCH));
+        if let Some(name) = self.staged.iter().find(|name| path.join(name).exists() && !self.owned.contains(*name)) {
+            return Err(Error::writing(&path.join(name), "a file that is not from a run is in the way"));
         }
-        for stale in previous.iter().filter(|name| !self.names.contains(name)) {
-            // It may be gone already.
-            fs::remove_file(path.join(stale)).ok();
+        self.owned.extend(self.staged.iter().cloned());
+        self.lock.record(self.owned.iter().cloned().collect()).map_err(|cause| Error::writing(path, cause))?;
+        // At no moment may one run's summary or checkpoint stand beside another's files.
+        if self.occupant != Occupant::ThisRun && self.staged.contains(SUMMARY) {
+            let others = [SUMMARY].into_iter().chain((self.occupant == Occupant::AnotherRun).then_some(CHECKPOINT));
+            others.filter(|name| self.owned.contains(*name)).for_each(|name| drop(fs::remove_file(path.join(name))));
+            self.occupant = Occupant::ThisRun;
         }
+        for name in std::mem::take(&mut self.staged) {
+            fs::rename(scratch.join(&name), path.join(&name))
+                .map_err(|cause| Error::writing(&path.join(name), cause))?;
+        }
+        fs::remove_dir(scratch).ok();
+        // So that the new names outlast a power cut. Not every system lets a folder be opened.
+        File::open(path).and_then(|folder| folder.sync_all()).ok();
         Ok(())
+    }
+
+    /// Publishes with a summary, which lists the files so that a later run knows which it may replace. Of those that
+    /// were in place before, only the `kept` ones stay.
+    pub(super) fn finish(&mut self, mut summary: Value, kept: impl IntoIterator<Item = String>) -> Result<Value> {
+        let files: IndexSet<String> = kept.into_iter().chain(self.staged.clone()).chain([SUMMARY.into()]).collect();
+        summary["files"] = json!(files);
+        self.write(SUMMARY, |out| writeln!(out, "{summary:#}"))?;
+        self.publish()?;
+        for stale in std::mem::replace(&mut self.owned, files).difference(&self.owned) {
+            // It may be gone already.
+            fs::remove_file(self.path.join(stale)).ok();
+        }
+        self.lock.forget();
+        Ok(summary)
+    }
+
+    /// Leaves what could not be put in place in a folder of its own.
+    pub(super) fn rescue(&mut self) -> Option<PathBuf> {
+        let free = (1..).map(|number| self.path.join(format!("rescued-{number}"))).find(|path| !path.exists())?;
+        self.staged.contains(SUMMARY).then(|| fs::rename(self.path.join(SCRATCH), &free).ok())??;
+        self.staged.clear();
+        Some(free)
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        fs::remove_dir_all(self.path.join(SCRATCH)).ok();
     }
 }

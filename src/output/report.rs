@@ -1,16 +1,17 @@
 //! `report.html`: one page that needs no other file.
 
 use super::plot::Plot;
-use super::{Coordinates, Quantity, Status, Summary};
+use super::{Coordinates, Quantity, Status, Study, Summary, Variant};
 use crate::formats::markup::{base64, escape};
 use crate::formats::number::significant;
 
 /// An array of up to so many values is also listed.
 const MAX_LISTED: usize = 64;
 const HEADLINES: usize = 4;
+/// Of a study's results, in its table.
+const STUDY_COLUMNS: usize = 6;
 
 pub(super) fn page(summary: &Summary, setup: &[Plot], plots: &[Plot], files: &[String]) -> String {
-    let name = escape(&summary.name);
     let (verdict, tone) = match summary.status {
         Status::Complete if summary.passed() => ("complete, all checks passed", "good"),
         Status::Complete => ("complete, but an expectation failed", "bad"),
@@ -32,6 +33,47 @@ pub(super) fn page(summary: &Summary, setup: &[Plot], plots: &[Plot], files: &[S
             record(summary, &format!("{} ({}, {})", device("name"), device("backend"), device("driver")), files),
         ),
     ];
+    let place = if summary.ranks > 1 {
+        format!("{} ranks of {}", summary.ranks, device("name"))
+    } else {
+        device("name").into()
+    };
+    whole(&summary.name, &format!("wgphys {} solver on {place}", summary.solver), (verdict, tone), &sections)
+}
+
+pub(super) fn study_page(study: &Study, plots: &[Plot]) -> String {
+    let verdict = match study.status() {
+        Status::Partial => ("partial: stopped before its end", "warn"),
+        _ if study.variants.iter().all(|variant| variant.passed) => ("complete, all checks passed", "good"),
+        _ => ("complete, but not all variants passed", "bad"),
+    };
+    let rows = study.rows(STUDY_COLUMNS);
+    let row = |(variant, cells): (&Variant, &Vec<String>)| {
+        let link = format!("<a href=\"./{}/report.html\">report</a>", escape(&variant.folder));
+        cells
+            .iter()
+            .map(|cell| escape(cell))
+            .chain([if variant.results.is_empty() { String::new() } else { link }])
+            .collect()
+    };
+    let header = Vec::from_iter(rows[0].iter().map(String::as_str).chain([""]));
+    let faults = study.variants.iter().filter_map(|own| Some(format!("{}: {}", own.folder, own.fault.as_ref()?)));
+    let sections = [
+        ("Faults", list(Vec::from_iter(faults).iter().map(String::as_str), "warnings")),
+        ("Variants", table(&header, study.variants.iter().zip(&rows[1..]).map(row))),
+        ("Plots", figures(plots)),
+    ];
+    whole(
+        &study.name,
+        &format!("wgphys {} solver, {} variants", study.solver, study.variants.len()),
+        verdict,
+        &sections,
+    )
+}
+
+/// Each of `sections` has a heading, and HTML.
+fn whole(name: &str, subtitle: &str, (verdict, tone): (&str, &str), sections: &[(&str, String)]) -> String {
+    let name = escape(name);
     let section = |(heading, body): &(&str, String)| match heading {
         _ if body.is_empty() => String::new(),
         &"" => body.clone(),
@@ -41,10 +83,9 @@ pub(super) fn page(summary: &Summary, setup: &[Plot], plots: &[Plot], files: &[S
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{name} · wgphys</title>\n<style>\n{}</style>\n<main>\n\
-         <header><h1>{name}</h1><p>wgphys {} solver on {} <span class=\"badge {tone}\">{verdict}</span></p></header>\n{}</main>\n</html>\n",
+         <header><h1>{name}</h1><p>{} <span class=\"badge {tone}\">{verdict}</span></p></header>\n{}</main>\n</html>\n",
         include_str!("report.css"),
-        summary.solver,
-        escape(device("name")),
+        escape(subtitle),
         sections.iter().map(section).collect::<String>(),
     )
 }

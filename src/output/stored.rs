@@ -1,6 +1,6 @@
-//! Reading results back from a run's folder.
+//! Reading a run back from its folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -8,15 +8,22 @@ use serde_json::Value;
 
 use super::folder::{SUMMARY, is_plain_name};
 use super::summary::FORMAT;
-use super::{Axis, Quantity, Warning};
+use super::{Axis, Check, Quantity, Status, Warning};
 use crate::error::{Error, Result};
 use crate::formats::{npy, text};
 
 #[derive(Deserialize)]
-struct StoredSummary {
-    status: String,
-    warnings: Vec<Warning>,
+pub(crate) struct Stored {
+    pub status: Status,
+    pub warnings: Vec<Warning>,
+    pub checks: Vec<Check>,
+    pub inputs: Value,
     results: IndexMap<String, StoredResult>,
+    /// All of `summary.json`.
+    #[serde(skip)]
+    pub json: Value,
+    #[serde(skip)]
+    folder: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -32,38 +39,53 @@ struct StoredResult {
     description: String,
 }
 
-/// The results in `folder` that have an axis called `axis`, and the warnings of their run.
-pub(crate) fn read_results(folder: &Path, axis: &str) -> Result<(Vec<Quantity>, Vec<Warning>)> {
-    let path = folder.join(SUMMARY);
-    let json: Value = serde_json::from_str(&text::read(&path)?).map_err(|cause| Error::reading(&path, cause))?;
-    if json["format"].as_u64() != Some(FORMAT) {
-        return Err(Error::reading(
-            &path,
-            format!("its format is {}, and this version reads {FORMAT}", json["format"]),
-        ));
+impl Stored {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(SUMMARY);
+        let json: Value = serde_json::from_str(&text::read(&path)?).map_err(|cause| Error::reading(&path, cause))?;
+        if json["format"].as_u64() != Some(FORMAT) {
+            return Err(Error::reading(
+                &path,
+                format!("its format is {}, and this version reads {FORMAT}", json["format"]),
+            ));
+        } else if json.get("study").is_some() {
+            return Err(Error::within(
+                folder,
+                ": this is a study, which goes on by its own command; each run has a folder in it",
+            ));
+        }
+        let stored = Self::deserialize(&json).map_err(|cause| Error::reading(&path, cause))?;
+        Ok(Self { json, folder: folder.into(), ..stored })
     }
-    let summary = StoredSummary::deserialize(&json).map_err(|cause| Error::reading(&path, cause))?;
-    if summary.status == "failed" {
-        return Err(Error::reading(&path, "that run failed its checks"));
+
+    pub fn passed(&self) -> bool {
+        self.status == Status::Complete && self.checks.iter().all(Check::passed)
     }
-    let wanted = summary.results.into_iter().filter(|(_, stored)| stored.axes.iter().any(|own| own.name == axis));
-    let restore = |(name, stored): (String, StoredResult)| {
-        let mut result =
-            Quantity { axes: stored.axes, ..Quantity::exact(name, stored.description, &stored.unit, f64::NAN) };
-        let (shape, damaged) =
-            (result.shape(), Error::reading(&path, format!("the result {} is damaged", result.name)));
-        let numbers = |inline: &Value, file: Option<String>| match (file, inline.as_array()) {
-            _ if shape.contains(&0) => Err(damaged.clone()),
-            (Some(file), _) if is_plain_name(&file) => npy::read(&folder.join(file), &shape).map(Some),
-            (None, Some(list)) if [list.len()] == shape[..] => {
-                Ok(Some(list.iter().map(|item| item.as_f64().unwrap_or(f64::NAN)).collect()))
-            }
-            (None, None) => Ok(None),
-            _ => Err(damaged.clone()),
+
+    /// Those that are `wanted`, by their name and axes.
+    pub fn results(&self, wanted: impl Fn(&str, &[Axis]) -> bool) -> Result<Vec<Quantity>> {
+        let path = self.folder.join(SUMMARY);
+        if self.status == Status::Failed {
+            return Err(Error::reading(&path, "that run failed its checks"));
+        }
+        let restore = |(name, stored): (&String, &StoredResult)| {
+            let blank = Quantity::exact(name, &stored.description, &stored.unit, f64::NAN);
+            let result = Quantity { axes: stored.axes.clone(), ..blank };
+            let (shape, damaged) = (result.shape(), Error::reading(&path, format!("the result {name} is damaged")));
+            let numbers = |inline: &Value, file: &Option<String>| match (file, inline) {
+                _ if shape.contains(&0) => Err(damaged.clone()),
+                (Some(file), _) if is_plain_name(file) => npy::read(&self.folder.join(file), &shape).map(Some),
+                (None, Value::Array(list)) if [list.len()] == shape[..] => {
+                    Ok(Some(list.iter().map(|item| item.as_f64().unwrap_or(f64::NAN)).collect()))
+                }
+                (None, Value::Number(number)) if shape.is_empty() => Ok(number.as_f64().map(|number| vec![number])),
+                (None, Value::Null) => Ok(None),
+                _ => Err(damaged.clone()),
+            };
+            let undefined = shape.is_empty().then(|| vec![f64::NAN]);
+            let values = numbers(&stored.value, &stored.file)?.or(undefined).ok_or(damaged.clone())?;
+            Ok(Quantity { values, sigmas: numbers(&stored.sigma, &stored.sigma_file)?, ..result })
         };
-        result.values = numbers(&stored.value, stored.file)?.ok_or(damaged.clone())?;
-        result.sigmas = numbers(&stored.sigma, stored.sigma_file)?;
-        Ok(result)
-    };
-    Ok((wanted.map(restore).collect::<Result<_>>()?, summary.warnings))
+        self.results.iter().filter(|(name, stored)| wanted(name, &stored.axes)).map(restore).collect()
+    }
 }

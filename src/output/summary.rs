@@ -1,11 +1,12 @@
 //! All that a run found, and its form as `summary.json`.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Check, Figure, Quantity, Warning};
+use super::{Check, Export, Figure, Quantity, Warning};
 use crate::formats::number::{rounded, significant, with_error};
+use crate::numerics::shard::Shard;
 use crate::scene::units::{NONE, Units};
 
 /// The version of the files that we write.
@@ -23,7 +24,7 @@ pub(super) fn stamped(object: Value) -> Value {
 }
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
@@ -43,11 +44,17 @@ pub struct Summary {
     pub(crate) name: String,
     pub(crate) solver: &'static str,
     pub(crate) status: Status,
+    /// Whether the run has reached its end, which a failed one may not have.
+    pub(crate) is_final: bool,
     /// As understood.
     pub(crate) scene: Value,
+    /// Digests of the scene as written, and of its files.
+    pub(crate) inputs: Value,
     /// For people; the results themselves are in SI.
     pub(crate) units: Units,
     pub(crate) device: Value,
+    pub(crate) ranks: usize,
+    pub(crate) shard: Option<Shard>,
     pub(crate) seed: Option<u64>,
     /// Seconds per stage.
     pub(crate) times: Vec<(String, f64)>,
@@ -57,6 +64,7 @@ pub struct Summary {
     pub(crate) results: Vec<Quantity>,
     /// Beside those that follow from the results.
     pub(crate) figures: Vec<Figure>,
+    pub(crate) exports: Vec<Export>,
     pub(crate) checkpoint: Option<Vec<u8>>,
 }
 
@@ -91,7 +99,8 @@ impl Summary {
         &self.warnings
     }
 
-    /// For a partial run, the state from which [`crate::Scene::resume`] goes on, on any device.
+    /// The state from which [`crate::Scene::resume`] goes on, on any device. A partial run has one, and so has a
+    /// finished Monte Carlo run, which can be extended.
     pub fn checkpoint(&self) -> Option<&[u8]> {
         self.checkpoint.as_deref()
     }
@@ -102,9 +111,13 @@ impl Summary {
             name: name.into(),
             solver,
             status: Status::Complete,
+            is_final: true,
             scene: Value::Null,
+            inputs: Value::Null,
             units: Units::default(),
             device: json!(device),
+            ranks: 1,
+            shard: None,
             seed: None,
             times: Vec::new(),
             notes: Vec::new(),
@@ -112,6 +125,7 @@ impl Summary {
             checks: Vec::new(),
             results: Vec::new(),
             figures: Vec::new(),
+            exports: Vec::new(),
             checkpoint: None,
         }
     }
@@ -178,6 +192,8 @@ impl Summary {
             "solver": self.solver,
             "status": self.status,
             "device": self.device,
+            "ranks": self.ranks,
+            "shard": self.shard,
             "seed": self.seed,
             "time": Value::from_iter(self.times.iter().cloned()),
             "notes": self.notes,
@@ -185,6 +201,7 @@ impl Summary {
             "checks": self.checks,
             "results": Value::from_iter(self.results.iter().map(result)),
             "scene": self.scene,
+            "inputs": self.inputs,
         }))
     }
 }

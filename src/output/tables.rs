@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Coordinates, Quantity};
+use super::{Coordinates, Quantity, Study};
 use crate::scene::units::Units;
 
 /// Users' text, which a spreadsheet must not take for a formula.
@@ -78,6 +78,41 @@ pub(super) fn write_list(out: &mut dyn Write, columns: &[String], values: &[f64]
     table.write_record(columns)?;
     for row in values.chunks(columns.len()) {
         table.write_record(row.iter().map(|&value| number(Some(value))))?;
+    }
+    table.flush()
+}
+
+/// A row for each variant.
+pub(super) fn write_study(out: &mut dyn Write, study: &Study) -> io::Result<()> {
+    let (mut table, results) = (csv::Writer::from_writer(out), study.results());
+    let units = Vec::from_iter((0..study.parameters.len()).map(|parameter| study.unit(parameter)));
+    let has_errors =
+        |name: &str| study.variants.iter().any(|own| own.result(name).is_some_and(|own| own.sigmas.is_some()));
+    let columns =
+        results.iter().flat_map(|&own| [(own, false)].into_iter().chain(has_errors(&own.name).then_some((own, true))));
+    let columns = Vec::from_iter(columns);
+
+    let parameters = study.parameters.iter().zip(&units).map(|(path, unit)| match unit {
+        Some(unit) => format!("{} [{unit}]", text(path)),
+        None => text(path),
+    });
+    let heading = |&(own, is_sigma): &(&Quantity, bool)| {
+        format!("{}{} [{}]", text(&own.name), if is_sigma { ".sigma" } else { "" }, own.unit)
+    };
+    let ends = ["folder", "fault"].map(String::from);
+    table.write_record(parameters.chain(["status".into()]).chain(columns.iter().map(heading)).chain(ends))?;
+    for variant in &study.variants {
+        let values = variant.values.iter().zip(&units).map(|(value, unit)| match unit {
+            Some(_) => number(value.number.as_ref().map(|own| own.0)),
+            None => text(&value.text),
+        });
+        let cell = |&(column, is_sigma): &(&Quantity, bool)| {
+            number(
+                variant.result(&column.name).and_then(|own| if is_sigma { own.sigma(0) } else { Some(own.values[0]) }),
+            )
+        };
+        let ends = [&variant.folder, variant.fault.as_deref().unwrap_or_default()].map(text);
+        table.write_record(values.chain([variant.verdict().into()]).chain(columns.iter().map(cell)).chain(ends))?;
     }
     table.flush()
 }

@@ -1,36 +1,142 @@
-//! The envelope around a solver's saved state: magic, format, the scene's checksum, the state,
-//! and a checksum of all that. Numbers are little-endian.
+//! A checkpoint is the magic, the format (4 bytes), the header's length (8), the header as JSON, the solver's state,
+//! and a CRC-32 of all that. Numbers are little-endian.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Scene;
+use super::source::{Input, Source};
 use crate::error::{Error, Result};
+use crate::gpu::StageTimes;
+use crate::numerics::shard::Shard;
+use crate::output::{CHECKPOINT, Frames};
 
 const MAGIC: &[u8; 8] = b"wgphysCP";
 const FORMAT: u32 = 1;
 
-fn checksum(bytes: &[u8]) -> [u8; 4] {
+pub(crate) struct Checkpoint {
+    pub header: Header,
+    pub(super) state: Vec<u8>,
+    /// For messages, and for finding the scene.
+    pub(super) path: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Header {
+    /// The release that wrote it.
+    pub version: String,
+    pub source: Source,
+    pub inputs: Vec<Input>,
+    pub shard: Shard,
+    pub finished: bool,
+    pub device: Value,
+    pub times: StageTimes,
+    pub frames: Frames,
+}
+
+fn checksum(parts: &[&[u8]]) -> [u8; 4] {
     let mut crc = flate2::Crc::new();
-    crc.update(bytes);
+    parts.iter().for_each(|part| crc.update(part));
     crc.sum().to_le_bytes()
 }
 
-pub(super) fn seal(state: &[u8], scene: &Value) -> Vec<u8> {
-    let mut sealed = [MAGIC, &FORMAT.to_le_bytes()[..], &checksum(scene.to_string().as_bytes()), state].concat();
-    sealed.extend(checksum(&sealed));
-    sealed
+impl Checkpoint {
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let header = serde_json::to_vec(&self.header)?;
+        let parts = [MAGIC, &FORMAT.to_le_bytes()[..], &(header.len() as u64).to_le_bytes(), &header, &self.state];
+        parts.iter().try_for_each(|part| out.write_all(part))?;
+        out.write_all(&checksum(&parts))
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(CHECKPOINT);
+        Self::parse(std::fs::read(&path).map_err(|cause| Error::reading(&path, cause))?, &path)
+    }
+
+    pub(super) fn parse(mut bytes: Vec<u8>, path: &Path) -> Result<Self> {
+        let damaged = || Error::reading(path, "it is damaged or cut short");
+        if bytes.iter().zip(MAGIC).any(|(own, magic)| own != magic) {
+            return Err(Error::reading(path, "this is no checkpoint of wgphys"));
+        }
+        let (format, rest) = bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or_else(damaged)?;
+        let format = u32::from_le_bytes(*format);
+        if format > FORMAT {
+            let cause = format!("it is of format {format}, from a newer release; this one reads format {FORMAT}");
+            return Err(Error::reading(path, cause));
+        }
+        let (body, sum) = bytes.split_last_chunk().ok_or_else(damaged)?;
+        let (length, rest) = rest.split_first_chunk().filter(|_| checksum(&[body]) == *sum).ok_or_else(damaged)?;
+        let (header, state) = rest.split_at_checked(u64::from_le_bytes(*length) as usize).ok_or_else(damaged)?;
+        let header =
+            serde_json::from_slice(header).ok().filter(|own: &Header| own.shard.is_valid()).ok_or_else(damaged)?;
+        let (first, end) = (bytes.len() - state.len(), body.len());
+        bytes.truncate(end);
+        bytes.drain(..first.min(end));
+        Ok(Self { header, state: bytes, path: path.into() })
+    }
+
+    pub(super) fn refusal(&self, cause: impl std::fmt::Display) -> Error {
+        Error::input(format!("cannot go on from {}: {cause}", self.path.display()))
+    }
+
+    /// The scene that it holds, at the `given` place or else where that was.
+    pub(super) fn source(&self, given: Option<&Path>) -> Source {
+        let (source, folder) = (&self.header.source, self.path.parent().unwrap_or(Path::new("")));
+        let place = given.map_or_else(|| shortened(&folder.join(&source.path)), Path::to_owned);
+        Source { path: place, ..source.clone() }
+    }
+
+    /// Loads the scene that it holds, with further `settings`. The scene's file must be unchanged, if it is still there.
+    pub fn scene(&self, given: Option<&Path>, settings: &[&str]) -> Result<Scene> {
+        let source = self.source(given);
+        if given.is_some() || source.is_file && source.path.is_file() {
+            let now = Source::read(&source.path, &[])?.with(&source.settings);
+            if let Some(change) = now.change_since(&source, &[])? {
+                return Err(self.refusal(format!("{} has changed since the run began: {change}", now.path.display())));
+            }
+        }
+        let scene = self.load(source.with(settings))?;
+        self.check(&scene).map(|()| scene)
+    }
+
+    /// Its input files must be unchanged.
+    pub(super) fn load(&self, source: Source) -> Result<Scene> {
+        if let Some(input) = self.header.inputs.iter().find(|input| !source.place_of(&input.file).exists()) {
+            let path = source.place_of(&input.file);
+            return Err(self.refusal(format!("{} is missing; if the scene has moved, give --scene", path.display())));
+        }
+        let scene = Scene::of(source)?;
+        self.check_inputs(&scene).map(|()| scene)
+    }
+
+    pub(super) fn check_inputs(&self, scene: &Scene) -> Result<()> {
+        let is_changed = |now: &&Input| self.header.inputs.iter().any(|own| own.file == now.file && own != *now);
+        scene.inputs.iter().find(is_changed).map_or(Ok(()), |input| {
+            Err(self
+                .refusal(format!("{} has changed since the run began", scene.source.place_of(&input.file).display())))
+        })
+    }
+
+    /// A scene may only have gained samples, or other expectations.
+    pub fn check(&self, scene: &Scene) -> Result<()> {
+        let amounts = if self.header.shard == Shard::WHOLE { scene.problem.amounts() } else { &[] };
+        let free = [amounts, &["expect"]].concat();
+        if let Some(change) = scene.source.change_since(&self.header.source, &free)? {
+            return Err(
+                self.refusal(format!("it is from another scene: {change}; only {} may change", free.join(", ")))
+            );
+        }
+        self.check_inputs(scene)
+    }
 }
 
-pub(super) fn open<'a>(sealed: &'a [u8], scene: &Value) -> Result<&'a [u8]> {
-    let refuse = |cause: &str| Error::input(format!("cannot resume: {cause}"));
-    let rest = sealed.strip_prefix(MAGIC).ok_or_else(|| refuse("this is no checkpoint"))?;
-    sealed
-        .split_last_chunk()
-        .filter(|(body, sum)| checksum(body) == **sum)
-        .ok_or_else(|| refuse("the checkpoint is damaged or cut short"))?;
-    let rest =
-        rest.strip_prefix(&FORMAT.to_le_bytes()).ok_or_else(|| refuse("the checkpoint is from a newer release"))?;
-    let rest = rest
-        .strip_prefix(&checksum(scene.to_string().as_bytes()))
-        .ok_or_else(|| refuse("the checkpoint is from another scene"))?;
-    Ok(&rest[..rest.len().saturating_sub(4)])
+/// With no detour through the run's folder.
+fn shortened(path: &Path) -> PathBuf {
+    let home = path.parent().and_then(|home| home.canonicalize().ok());
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let found = home.zip(path.file_name()).map(|(home, name)| home.strip_prefix(here).unwrap_or(&home).join(name));
+    found.unwrap_or_else(|| path.into())
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::time::Instant;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::expect::Expectation;
+use super::source::{Input, Source, sha256};
 use crate::error::Result;
-use crate::formats::text;
 use crate::output::Warning;
+use crate::scene::Field;
 use crate::scene::units::Units;
-use crate::scene::{Document, Field};
 use crate::solvers::{Plan, Problem, SOLVERS};
 
 const VERSION: u64 = 1;
@@ -19,7 +19,10 @@ const KEYS: [&str; 4] = ["version", "solver", "units", "expect"];
 
 /// A problem that has been read and checked.
 pub struct Scene {
-    pub(crate) name: String,
+    pub(crate) source: Source,
+    pub(super) inputs: Vec<Input>,
+    /// Of the scene as written, with its settings.
+    digest: String,
     pub(crate) solver: &'static str,
     pub(crate) problem: Box<dyn Problem>,
     pub(crate) plan: Plan,
@@ -33,13 +36,16 @@ pub struct Scene {
 impl Scene {
     /// Reads a scene file. Each of `settings` is a `PATH=VALUE`, as `--set` takes it.
     pub fn load(path: impl AsRef<Path>, settings: &[&str]) -> Result<Self> {
-        Self::parse(&text::read(path.as_ref())?, path, settings)
+        Self::of(Source::read(path.as_ref(), settings)?)
     }
 
     /// Reads a scene from `text`, as if that were the file at `path`.
     pub fn parse(text: &str, path: impl AsRef<Path>, settings: &[&str]) -> Result<Self> {
-        let (start, path) = (Instant::now(), path.as_ref());
-        let document = Document::parse(text, path, settings)?;
+        Self::of(Source::new(text, path.as_ref(), settings))
+    }
+
+    pub(crate) fn of(source: Source) -> Result<Self> {
+        let (start, document) = (Instant::now(), source.document()?);
         let root = document.root();
         let version = root.require("version")?;
         if version.count(0..=u32::MAX.into())? != VERSION {
@@ -53,9 +59,12 @@ impl Scene {
         let expected = root.optional("expect", Field::items)?.unwrap_or_default();
         let expectations =
             expected.iter().map(|field| Expectation::read(field, &plan.results)).collect::<Result<_>>()?;
-        let (units, understood) = document.finish();
+        let digest = sha256(document.written().to_string().as_bytes()).unwrap_or_default();
+        let (units, understood, files) = document.finish();
         Ok(Self {
-            name: path.file_stem().map_or("scene".into(), |stem| stem.to_string_lossy().into()),
+            inputs: files.into_iter().map(|file| source.input(file)).collect::<Result<_>>()?,
+            source,
+            digest,
             solver: solver.name,
             problem,
             plan,
@@ -64,6 +73,11 @@ impl Scene {
             expectations,
             load_seconds: start.elapsed().as_secs_f64(),
         })
+    }
+
+    /// The same for two runs if they have the same inputs.
+    pub(super) fn fingerprint(&self) -> Value {
+        json!({ "scene": self.digest, "files": self.inputs })
     }
 
     /// Where the scene leaves the range of its model. A run's summary repeats these.

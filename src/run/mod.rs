@@ -1,85 +1,72 @@
-//! The one loop that runs every solver: advance, report progress, stop, and judge the results.
+//! Running a scene: the one loop, checkpoints, ranks, shards, studies and expectations.
 
 pub(crate) mod bench;
 mod checkpoint;
+pub(crate) mod cluster;
+mod course;
 mod expect;
+mod job;
 mod load;
+pub(crate) mod merge;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod source;
+pub(crate) mod study;
+pub(crate) mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
+pub(crate) use checkpoint::Checkpoint;
+pub(crate) use job::{Job, Observer, Outcome};
 pub use load::Scene;
+pub(crate) use source::Source;
 
-use crate::error::Result;
-use crate::gpu::{Device, StageTimes};
-use crate::output::{Export, Status, Summary};
-use crate::solvers::Progress;
+use crate::error::{Error, Result};
+use crate::gpu::Device;
+use crate::output::{Frames, Summary};
+use crate::solvers::{Progress, Share};
+use course::Course;
 
 impl Scene {
     /// Runs the scene, and calls `observer` about ten times a second. If that breaks, the run
     /// stops with a partial summary, which has a checkpoint.
     pub fn run(&self, device: &Device, observer: impl FnMut(&Progress) -> ControlFlow<()>) -> Result<Summary> {
-        self.run_from(None, device, observer, |_| Ok(()))
+        self.run_from(None, device, observer)
     }
 
-    /// Goes on from the [`Summary::checkpoint`] of a partial run of this scene.
+    /// Goes on from the [`Summary::checkpoint`] of a run of this scene, or from the `checkpoint` file in a run's
+    /// folder. A Monte Carlo scene may ask for more samples than it did then.
     pub fn resume(
         &self,
         checkpoint: &[u8],
         device: &Device,
         observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Summary> {
-        self.run_from(Some(checkpoint::open(checkpoint, &self.understood)?), device, observer, |_| Ok(()))
+        let checkpoint = Checkpoint::parse(checkpoint.into(), Path::new("the checkpoint"))?;
+        checkpoint.check(self)?;
+        self.run_from(Some(checkpoint), device, observer)
     }
 
-    /// `export` takes files as they arise.
-    pub(crate) fn run_from(
+    fn run_from(
         &self,
-        state: Option<&[u8]>,
+        from: Option<Checkpoint>,
         device: &Device,
         mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
-        mut export: impl FnMut(Export) -> Result<()>,
     ) -> Result<Summary> {
-        let mut times = StageTimes::default();
-        times.add("load", self.load_seconds);
-        let mut simulation = times.measure("start", || self.problem.start(device))?;
-        if let Some(state) = state {
-            simulation.restore(state)?;
-        }
-        let finished = loop {
-            let progress = times.measure("compute", || simulation.advance())?;
-            times.measure("export", || simulation.exports().into_iter().try_for_each(&mut export))?;
-            if observer(&progress).is_break() || progress.finished {
-                break progress.finished;
-            }
+        let share = from.as_ref().map_or(Share::WHOLE, |own| Share { shard: own.header.shard, ..Share::WHOLE });
+        let mut course = Course::start(self, device, share, from)?;
+        course.follow(|course, progress| {
+            course.simulation.exports();
+            Ok(observer(progress).is_continue())
+        })?;
+        let sealed = |checkpoint: Checkpoint| {
+            let mut bytes = Vec::new();
+            checkpoint.write(&mut bytes).map(|()| bytes).map_err(Error::run)
         };
-        let checkpoint = if finished { None } else { Some(checkpoint::seal(&simulation.save()?, &self.understood)) };
-        let results = times.measure("results", || simulation.results())?;
-        times.measure("export", || simulation.exports().into_iter().try_for_each(&mut export))?;
-
-        let status = match finished {
-            _ if results.checks.iter().any(|check| !check.passed) => Status::Failed,
-            true if results.collapsed => Status::Collapsed,
-            true => Status::Complete,
-            false => Status::Partial,
-        };
-        let mut checks = results.checks;
-        for expectation in &self.expectations {
-            checks.push(expectation.judge(&results.quantities, finished, &self.units));
-        }
-        let parts = results.times.0.into_iter().map(|(part, seconds)| (format!("compute.{part}"), seconds));
-        Ok(Summary {
-            status,
-            scene: self.understood.clone(),
-            units: self.units.clone(),
-            seed: results.seed,
-            times: times.0.into_iter().chain(parts).collect(),
-            notes: [&self.plan.notes[..], &results.notes].concat(),
-            figures: results.figures,
-            warnings: [&self.plan.warnings[..], &results.warnings].concat(),
-            checks,
-            results: results.quantities,
-            checkpoint,
-            ..Summary::new(&self.name, self.solver, device.info())
-        })
+        let checkpoint = course.checkpoint(None, Frames::default())?.map(sealed).transpose()?;
+        Ok(Summary { checkpoint, exports: Vec::new(), ..course.summary()? })
     }
 }

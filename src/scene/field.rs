@@ -201,6 +201,7 @@ impl<'a> Field<'a> {
 
     /// A path, relative to the scene.
     pub fn file(&self) -> Result<PathBuf> {
+        self.document.files.borrow_mut().insert(self.text()?.into());
         Ok(self.document.folder.join(self.text()?))
     }
 

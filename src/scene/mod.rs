@@ -18,10 +18,12 @@ pub(crate) mod varying;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 pub(crate) use field::{Field, Place};
 pub(crate) use formula::Formula;
+pub(crate) use overrides::list_of_values;
 pub(crate) use placement::frame_along;
 pub(crate) use suggest::{nearest, unknown};
 pub(crate) use table::Table;
@@ -40,6 +42,8 @@ pub(crate) struct Document {
     units: Units,
     /// The scene, rewritten in SI and with its defaults as its fields are read.
     understood: RefCell<Value>,
+    /// Those that its fields have named so far.
+    files: RefCell<IndexSet<String>>,
 }
 
 impl Document {
@@ -52,6 +56,7 @@ impl Document {
         }
         let mut document = Self {
             understood: RefCell::new(root.to_json()),
+            files: RefCell::default(),
             root,
             label,
             folder: path.parent().map(Path::to_owned).unwrap_or_default(),
@@ -68,8 +73,13 @@ impl Document {
         Field::root(self)
     }
 
-    /// The scene's choice of units, and the scene as understood.
-    pub fn finish(self) -> (Units, Value) {
-        (self.units, self.understood.into_inner())
+    /// With its settings, but no comments.
+    pub fn written(&self) -> Value {
+        self.root.to_json()
+    }
+
+    /// The scene's choice of units, the scene as understood, and the files that it names.
+    pub fn finish(self) -> (Units, Value, IndexSet<String>) {
+        (self.units, self.understood.into_inner(), self.files.into_inner())
     }
 }

@@ -24,6 +24,14 @@ pub(super) fn apply(root: &mut Node, setting: &str) -> Result<()> {
     set(root, &steps, value).map_err(fail)
 }
 
+/// Each item of a JSON array as a setting takes it; `None` if `text` is no array.
+pub(crate) fn list_of_values(text: &str) -> Option<Vec<String>> {
+    let Content::List(items) = Node::parse(text, "").ok()?.content else { return None };
+    let written =
+        |item: &Node| if let Content::Number(text) = &item.content { text.clone() } else { item.to_json().to_string() };
+    Some(items.iter().map(written).collect())
+}
+
 fn set(node: &mut Node, steps: &[&str], value: Node) -> Result<(), String> {
     let [step, rest @ ..] = steps else {
         *node = value;

@@ -12,8 +12,10 @@ mod tasep;
 
 use std::time::Duration;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Device, StageTimes};
+use crate::numerics::communicator::{Alone, Ranks};
+use crate::numerics::shard::Shard;
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
 
@@ -101,7 +103,28 @@ pub(crate) trait Problem: Send + Sync {
     /// Pictures of the set-up.
     fn draw(&self) -> Vec<Figure>;
 
-    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>>;
+    /// The keys that say how many samples a Monte Carlo run draws. Only such a run can be extended, or have shards.
+    fn amounts(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Why the work cannot be divided like this. It is not asked about the whole.
+    fn objection(&self, _: Share) -> Option<String> {
+        Some("this solver runs on one process; photon, tasep, linear and plate can be divided".into())
+    }
+
+    fn start(&self, device: &Device, share: Share) -> Result<Box<dyn Simulation + '_>>;
+}
+
+/// The part of a problem that a run takes on, and the processes that do it together.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    pub shard: Shard,
+    pub ranks: Ranks,
+}
+
+impl Share {
+    pub const WHOLE: Self = Self { shard: Shard::WHOLE, ranks: &Alone };
 }
 
 pub(crate) struct Plan {
@@ -114,18 +137,24 @@ pub(crate) struct Plan {
     pub host_bytes: u64,
 }
 
-/// A problem under way on a device.
+/// A problem under way on a device. Ranks make the same calls, and what rank 0 saves and finds is the whole.
 pub(crate) trait Simulation {
     /// Does about 100 ms of work.
     fn advance(&mut self) -> Result<Progress>;
 
-    /// All that is needed to go on, in the same form for every device.
+    /// All that is needed to go on, in the same form for every device and any number of ranks. The run's course
+    /// does not change by it.
     fn save(&mut self) -> Result<Vec<u8>>;
 
-    /// Goes on from what [`Self::save`] gave for the same scene.
+    /// In place of the first advance: goes on from what [`Self::save`] gave for the same scene.
     fn restore(&mut self, state: &[u8]) -> Result<()>;
 
-    /// The results so far.
+    /// In place of advancing: takes in what one shard after another has saved.
+    fn merge(&mut self, _: &[u8]) -> Result<()> {
+        Err(Error::input("this solver has no shards"))
+    }
+
+    /// The results so far. The run's course does not change by them.
     fn results(&mut self) -> Result<Results>;
 
     /// Hands over what has arisen for other programs' files since the last call.
@@ -142,6 +171,8 @@ pub(crate) struct Results {
     /// Beside those that follow from the quantities.
     pub figures: Vec<Figure>,
     pub quantities: Vec<Quantity>,
+    /// Of the present state, and outdated by later results.
+    pub exports: Vec<Export>,
     pub checks: Vec<Check>,
     pub warnings: Vec<Warning>,
     pub seed: Option<u64>,

@@ -87,24 +87,3 @@ fn names_stay_text() {
         assert!(!text.contains("<b>") && text.contains("=1+&#60;b&#62;&#38;"), "{file}");
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn a_signal_leaves_partial_results() {
-    use std::io::{BufRead, BufReader};
-    use std::process::{Command, Stdio};
-
-    let desk = Desk::new();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wgphys"));
-    command.current_dir(desk.path("")).args(["run", "scene.json", "--device", "cpu", "--set", "histories=1e13"]);
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    // Off a terminal, progress comes as plain lines.
-    let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert!(log.any(|line| line.contains(" %  ") && line.ends_with("left")));
-    assert!(Command::new("kill").arg(child.id().to_string()).status().unwrap().success());
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert!(
-        desk.read("out/scene/summary.json").contains(r#""status": "partial""#)
-            && desk.path("out/scene/checkpoint").exists()
-    );
-}

@@ -139,7 +139,7 @@ fn results_are_identical_on_every_device_and_after_any_stop() {
     let mut summary = scene.run(&host, stop).unwrap();
     assert_eq!(summary.status(), Status::Partial);
     for device in [gpu(), &host, &gpus()[0]].into_iter().cycle() {
-        let Some(checkpoint) = summary.checkpoint() else { break };
+        let Some(checkpoint) = summary.checkpoint().filter(|_| summary.status() == Status::Partial) else { break };
         summary = scene.resume(checkpoint, device, stop).unwrap();
     }
     assert_identical(&expected, &summary);

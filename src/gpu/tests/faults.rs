@@ -1,5 +1,5 @@
 use super::gpus;
-use crate::gpu::{Device, Shader, SourceFile, Stream, adapters, wgsl};
+use crate::gpu::{Shader, SourceFile, Stream, wgsl};
 
 #[test]
 fn a_buffer_that_cannot_fit_is_refused_by_name() {
@@ -22,13 +22,9 @@ fn a_submission_that_did_not_reach_its_end_is_noticed() {
 
 #[test]
 fn a_lost_device_is_an_error() {
-    // A device of its own; in software if possible, since some drivers mind devices that come and go.
-    gpus().count();
-    let choice = if adapters().iter().any(|adapter| adapter.kind == "software") { "software" } else { "0" };
-    let device = Box::leak(Box::new(Device::open(Some(choice), true).unwrap()));
-    let gpu = device.gpu().unwrap();
+    let gpu = crate::testing::spare_device().gpu().unwrap();
     let (mut stream, buffer) = (Stream::new(gpu).unwrap(), gpu.storage::<u32>("a word", 1).unwrap());
-    gpu.device.destroy();
+    gpu.lose();
     let message = stream.read(&buffer).unwrap_err().to_string();
     assert!(message.contains("the device was lost"), "{message}");
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Cg, DIVERGENCE, Goal, Preconditioner, Verdict};
+use super::{Cg, DIVERGENCE, Goal, Preconditioner, State, Verdict};
 use crate::error::Result;
-use crate::numerics::communicator::Communicator;
+use crate::numerics::communicator::Ranks;
 use crate::numerics::multigrid::CpuCycle;
 use crate::numerics::sparse::Sparse;
 use crate::numerics::vector::{dot, update};
@@ -22,7 +22,7 @@ impl Operator for Arc<Sparse> {
 
 pub(crate) struct CpuCg<A> {
     pub operator: A,
-    communicator: &'static dyn Communicator,
+    ranks: Ranks,
     diagonal: Vec<f64>,
     cycle: Option<CpuCycle>,
     goal: Goal,
@@ -34,13 +34,13 @@ pub(crate) struct CpuCg<A> {
 }
 
 impl<A: Operator> CpuCg<A> {
-    pub fn new(operator: A, communicator: &'static dyn Communicator) -> Self {
+    pub fn new(operator: A, ranks: Ranks) -> Self {
         Self {
             operator,
-            communicator,
+            ranks,
             diagonal: Vec::new(),
             cycle: None,
-            goal: Goal { reduction: 1.0, energy_norm: false },
+            goal: Goal::NONE,
             verdict: Verdict::Running,
             vectors: Default::default(),
             first_rz: 0.0,
@@ -53,7 +53,7 @@ impl<A: Operator> CpuCg<A> {
         let mut alpha = 0.0;
         if !norms.is_empty() {
             let mut curvature = [dot(p, q)];
-            self.communicator.sum(&mut curvature);
+            self.ranks.sum(&mut curvature);
             if curvature[0] <= 0.0 {
                 return Verdict::NoCurvature;
             }
@@ -67,7 +67,7 @@ impl<A: Operator> CpuCg<A> {
             None => update(z, &self.diagonal, |r, diagonal| r / diagonal),
         }
         let mut sums = [dot(r, z), dot(r, r), if self.cycle.is_some() { dot(z, q) } else { 0.0 }];
-        self.communicator.sum(&mut sums);
+        self.ranks.sum(&mut sums);
         let [rz, rr, zq] = sums;
         let norm = if self.goal.energy_norm { rz } else { rr };
         let beta = if norms.is_empty() { 0.0 } else { (if self.cycle.is_some() { -alpha * zq } else { rz }) / self.rz };
@@ -84,7 +84,6 @@ impl<A: Operator> CpuCg<A> {
             return Verdict::Diverged;
         }
         update(p, z, |p, z| z + beta * p);
-        self.communicator.exchange_halo(p);
         self.operator.apply(p, q);
         Verdict::Running
     }
@@ -117,7 +116,16 @@ impl<A: Operator> Cg for CpuCg<A> {
         Ok(self.vectors[0].clone())
     }
 
-    fn direction(&mut self) -> Result<Vec<f64>> {
-        Ok(self.vectors[3].clone())
+    fn state(&mut self) -> Result<State> {
+        let [x, r, _, p, q] = &self.vectors;
+        let mut curvatures = vec![dot(p, q)];
+        self.ranks.sum(&mut curvatures);
+        Ok(State { vectors: [x, r, p, q].map(Vec::clone), first_rz: self.first_rz, rz: self.rz, curvatures })
+    }
+
+    fn set_state(&mut self, State { vectors: [x, r, p, q], first_rz, rz, .. }: State, goal: Goal, _: &[f64]) {
+        let z = vec![0.0; x.len()];
+        (self.vectors, self.first_rz, self.rz) = ([x, r, z, p, q], first_rz, rz);
+        (self.goal, self.verdict) = (goal, Verdict::Running);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cg, DIVERGENCE, Goal, HISTORY, Preconditioner, Verdict};
+use super::{Cg, DIVERGENCE, Goal, HISTORY, Preconditioner, State, Verdict};
 use crate::error::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, StageTimes, Stream, wgsl};
 use crate::numerics::multigrid;
@@ -12,12 +12,18 @@ const WORKGROUP_SIZE: usize = 256;
 const MAX_GROUPS: usize = 1024;
 /// So many dispatches are recorded while the GPU runs those before.
 const DISPATCHES_PER_SUBMISSION: usize = 128;
-const VERDICTS: [Verdict; 5] =
+pub(super) const VERDICTS: [Verdict; 5] =
     [Verdict::Running, Verdict::Converged, Verdict::NoCurvature, Verdict::BadPreconditioner, Verdict::Diverged];
 
 // Places among the `Scalars` of `cg_scalars.wgsl`.
 pub(super) const DIRECTED: usize = 2;
 pub(super) const NORMS: usize = 14;
+// Places among the partial sums.
+pub(super) const RESIDUAL_SUMS: usize = 0;
+pub(super) const CURVATURE_SUMS: usize = MAX_GROUPS;
+
+/// A kernel, with its workgroups.
+pub(super) type Dispatch = (Kernel, u32);
 
 /// A matrix, stored or not, as WGSL that gives `apply(i)`: row i of its product with `z`.
 pub(crate) struct GpuOperator {
@@ -26,28 +32,28 @@ pub(crate) struct GpuOperator {
     pub bindings: Vec<Binding>,
     /// The most loop turns of one `apply`.
     pub turns: usize,
-    /// Kernels, with their workgroups, that prepare for `apply` once `z` is known.
-    pub before: Vec<(Kernel, u32)>,
+    /// They prepare for `apply`, once `z` is known.
+    pub before: Vec<Dispatch>,
 }
 
 pub(crate) struct GpuCg<T> {
-    gpu: Arc<Gpu>,
-    stream: Stream,
+    pub(super) gpu: Arc<Gpu>,
+    pub(super) stream: Stream,
     operator: GpuOperator,
-    groups: u32,
-    scalars: Buffer<T>,
-    partial_sums: Buffer<[T; 4]>,
+    pub(super) groups: u32,
+    pub(super) scalars: Buffer<T>,
+    pub(super) partial_sums: Buffer<[T; 4]>,
     /// x, r, z, p and q = A p.
-    vectors: [Buffer<T>; 5],
-    /// The dispatches of one pass.
-    pass: Vec<(Kernel, u32)>,
+    pub(super) vectors: [Buffer<T>; 5],
+    pub(super) pass: Vec<Dispatch>,
 }
 
 pub(super) fn shader<T: Real>(operator: Shader, jacobi: bool) -> Shader {
     operator
         .real::<T>()
         .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
-        .constant("MAX_GROUPS", MAX_GROUPS)
+        .constant("RESIDUAL_SUMS", RESIDUAL_SUMS)
+        .constant("CURVATURE_SUMS", CURVATURE_SUMS)
         .constant("HISTORY", HISTORY)
         .constant("DIVERGENCE", DIVERGENCE)
         .constant("JACOBI", jacobi)
@@ -81,6 +87,19 @@ impl<T: Real> GpuCg<T> {
             pass: Vec::new(),
             gpu: gpu.clone(),
         })
+    }
+
+    /// Those from `first` on, one for each workgroup. Missing ones are zero.
+    pub(super) fn set_partial_sums(&self, first: usize, terms: &[[f64; 3]]) {
+        let padded = terms.iter().chain(std::iter::repeat(&[0.0; 3])).take(self.groups as usize);
+        let sums = Vec::from_iter(padded.map(|&[x, y, z]| [x, y, z, 0.0].map(T::nearest)));
+        self.gpu.write_from(&self.partial_sums, first, &sums);
+    }
+
+    fn set_scalars(&self, goal: Goal, directed: &[f64]) {
+        let mut scalars = [&[goal.reduction.powi(2), goal.energy_norm.into()], directed].concat();
+        scalars.resize(NORMS, 0.0);
+        self.gpu.write(&self.scalars, &T::narrow(&scalars));
     }
 }
 
@@ -116,9 +135,7 @@ impl<T: Real> Cg for GpuCg<T> {
     }
 
     fn start(&mut self, rhs: &[f64], goal: Goal) {
-        let mut scalars = [0.0; NORMS];
-        scalars[..DIRECTED].copy_from_slice(&[goal.reduction.powi(2), goal.energy_norm.into()]);
-        self.gpu.write(&self.scalars, &T::narrow(&scalars));
+        self.set_scalars(goal, &[]);
         let [x, r, _, p, q] = &self.vectors;
         self.gpu.write(r, &T::narrow(rhs));
         [x, p, q].into_iter().for_each(|vector| self.stream.clear(vector));
@@ -143,8 +160,27 @@ impl<T: Real> Cg for GpuCg<T> {
         Ok(T::widen(&self.stream.read(&self.vectors[0])?))
     }
 
-    fn direction(&mut self) -> Result<Vec<f64>> {
-        Ok(T::widen(&self.stream.read(&self.vectors[3])?))
+    fn state(&mut self) -> Result<State> {
+        let mut read = |index: usize| self.stream.read(&self.vectors[index]).map(|own| T::widen(&own));
+        let vectors = [read(0)?, read(1)?, read(3)?, read(4)?];
+        let (scalars, sums) = (self.stream.read(&self.scalars)?, self.stream.read(&self.partial_sums)?);
+        let curvatures = sums[CURVATURE_SUMS..][..self.groups as usize].iter().map(|sum| sum[0].into()).collect();
+        Ok(State { vectors, first_rz: scalars[DIRECTED + 3].into(), rz: scalars[DIRECTED + 4].into(), curvatures })
+    }
+
+    fn set_state(&mut self, State { vectors, first_rz, rz, mut curvatures }: State, goal: Goal, norms: &[f64]) {
+        // What a start has recorded would run after these writes.
+        self.stream.submit();
+        let first_norm = norms.first().copied().unwrap_or(0.0);
+        self.set_scalars(goal, &[Verdict::Running as u32 as f64, norms.len() as f64, first_norm, first_rz, rz]);
+        [0, 1, 3, 4]
+            .into_iter()
+            .zip(vectors)
+            .for_each(|(index, own)| self.gpu.write(&self.vectors[index], &T::narrow(&own)));
+        if curvatures.len() != self.groups as usize {
+            curvatures = vec![curvatures.iter().sum()];
+        }
+        self.set_partial_sums(CURVATURE_SUMS, &Vec::from_iter(curvatures.iter().map(|&term| [term, 0.0, 0.0])));
     }
 
     fn kernel_times(&self) -> StageTimes {

@@ -4,21 +4,24 @@
 //! finds the next direction. Once there is a verdict, further passes do nothing.
 
 mod cpu;
+mod driver;
 mod gpu;
+mod gpu_strips;
+mod strips;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 pub(crate) use cpu::{CpuCg, Operator};
+pub(crate) use driver::Driver;
 #[cfg(test)]
 pub(crate) use gpu::direct_shader;
 pub(crate) use gpu::{GpuCg, GpuOperator};
+pub(crate) use gpu_strips::{GpuStripCg, StripOperator};
+pub(crate) use strips::{Rows, Strips};
 
 use super::multigrid::Hierarchy;
-use super::vector;
 use crate::error::Result;
-use crate::gpu::{Pacer, StageTimes};
+use crate::gpu::StageTimes;
 
 /// Kernels count their iterations in f32.
 pub(crate) const MAX_ITERATIONS: usize = 16_000_000;
@@ -46,6 +49,20 @@ pub(crate) struct Goal {
     pub energy_norm: bool,
 }
 
+impl Goal {
+    const NONE: Self = Self { reduction: 1.0, energy_norm: false };
+}
+
+/// A solve between two passes.
+pub(crate) struct State {
+    /// x, r, p and q = A p.
+    pub vectors: [Vec<f64>; 4],
+    first_rz: f64,
+    rz: f64,
+    /// The terms of pᵀq as the device left them, so that it adds them in the same order again.
+    curvatures: Vec<f64>,
+}
+
 pub(crate) enum Preconditioner {
     /// The matrix's diagonal.
     Jacobi(Vec<f64>),
@@ -64,68 +81,12 @@ pub(crate) trait Cg {
 
     fn solution(&mut self) -> Result<Vec<f64>>;
 
-    fn direction(&mut self) -> Result<Vec<f64>>;
+    fn state(&mut self) -> Result<State>;
+
+    /// In place of [`Self::start`], after the passes that gave these `norms`.
+    fn set_state(&mut self, state: State, goal: Goal, norms: &[f64]);
 
     fn kernel_times(&self) -> StageTimes {
         StageTimes::default()
-    }
-}
-
-/// Runs solves in pieces that suit the clock and the convergence so far.
-pub(crate) struct Driver {
-    pacer: Pacer,
-    reduction: f64,
-    /// That the right-hand side was divided by, to suit f32's range.
-    scale: f64,
-    norms: Vec<f64>,
-}
-
-impl Driver {
-    pub fn new() -> Self {
-        Self { pacer: Pacer::new(2, HISTORY as u64), reduction: 1.0, scale: 1.0, norms: Vec::new() }
-    }
-
-    pub fn start(&mut self, cg: &mut dyn Cg, rhs: &[f64], goal: Goal) {
-        self.scale = vector::largest(rhs).max(f64::MIN_POSITIVE);
-        self.reduction = goal.reduction;
-        self.norms.clear();
-        cg.start(&vector::scaled(rhs, self.scale.recip()), goal);
-    }
-
-    /// Leaves no iterations to count.
-    pub fn forget(&mut self) {
-        self.norms.clear();
-    }
-
-    pub fn iterations(&self) -> usize {
-        self.norms.len().saturating_sub(1)
-    }
-
-    /// The residual's norm after each iteration, over the first.
-    pub fn history(&self) -> impl Iterator<Item = f64> {
-        self.norms.iter().skip(1).map(|norm| (norm / self.norms[0]).sqrt())
-    }
-
-    /// Goes on for about 100 ms at most, and not beyond `limit` iterations in all.
-    pub fn advance(&mut self, cg: &mut dyn Cg, limit: usize) -> Result<Verdict> {
-        // Passes after the last would still cost their preconditioning.
-        let expected = match self.norms[..] {
-            [first, .., last] if last < first => {
-                let per_pass = (last / first).ln() / self.iterations() as f64;
-                (2.0 * self.reduction.ln() / per_pass).ceil() - self.iterations() as f64
-            }
-            _ => f64::INFINITY,
-        };
-        let wanted = (expected as usize).clamp(1, 4 * self.norms.len().max(1));
-        let passes = self.pacer.next(wanted.min((limit + 1).saturating_sub(self.norms.len())) as u64);
-        let start = Instant::now();
-        let verdict = cg.iterate(passes as usize, &mut self.norms)?;
-        self.pacer.record(passes, start.elapsed());
-        // Kernels may assume that there is no NaN.
-        Ok(if self.norms.last().is_some_and(|norm| !norm.is_finite()) { Verdict::Diverged } else { verdict })
-    }
-
-    pub fn solution(&self, cg: &mut dyn Cg) -> Result<Vec<f64>> {
-        Ok(vector::scaled(&cg.solution()?, self.scale))
     }
 }

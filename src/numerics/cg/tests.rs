@@ -9,7 +9,8 @@ use crate::numerics::communicator::Alone;
 use crate::numerics::multigrid::gpu::{coarsest_shader, smoothing_shader, transfer_shader};
 use crate::numerics::random::Random;
 use crate::numerics::sparse::Sparse;
-use crate::numerics::sparse::gpu::{operator_shader, product_shader};
+use crate::numerics::sparse::gpu::{operator_shader, product_shader, strip_shader};
+use crate::numerics::vector;
 use crate::testing::gpus;
 
 /// Diffusion on a grid 37 wide, with varying coefficients.
@@ -111,5 +112,7 @@ fn shaders_translate_and_share_their_layout() {
         .into_iter()
         .for_each(|block| transfer_shader::<f32>(block).assert_translates(true));
     product_shader::<f32>().assert_translates(true);
+    gpu_strips::border_shader::<f32>().assert_translates(true);
+    [None, Some(15)].into_iter().for_each(|own| strip_shader::<f32>(operator_shader(own)).assert_translates(true));
     coarsest_shader::<f32>(16).assert_translates(true);
 }

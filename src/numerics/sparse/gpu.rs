@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::Sparse;
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Real, Shader, wgsl};
-use crate::numerics::cg::GpuOperator;
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, wgsl};
+use crate::numerics::cg::{GpuOperator, StripOperator};
 
 /// Their offsets fill WebGPU's 64 KiB uniform buffer.
 const MAX_DIAGONALS: usize = 4096;
@@ -68,9 +68,7 @@ impl Sparse {
                 "multiply_rows",
                 &[rows, [z.read_only(), product.binding()]].concat(),
             )?;
-            let shader = Shader::default().include(wgsl!("numerics/operator_product.wgsl"));
-            let before = vec![(kernel, len.div_ceil(WORKGROUP_SIZE) as u32)];
-            return Ok(GpuOperator { shader, bindings: vec![product.read_only()], turns: 1, before });
+            return Ok(prepared(&product, vec![(kernel, groups(len))]));
         };
         gpu.check_storage::<T>("the matrix's diagonals", offsets.len() * len)?;
         let value = |i: usize| {
@@ -85,6 +83,49 @@ impl Sparse {
         ];
         Ok(GpuOperator { shader, bindings, turns: offsets.len(), before: Vec::new() })
     }
+
+    /// These are the entries of a strip's `border` rows in the columns of its `rim`; `within` has all its others.
+    pub fn strip_operator<T: Real>(
+        &self,
+        gpu: &Gpu,
+        (within, len): (GpuOperator, usize),
+        border: &[u32],
+        [z, rim]: [&Buffer<T>; 2],
+    ) -> Result<StripOperator> {
+        check_loop(gpu, self.longest_row())?;
+        let starts = Vec::from_iter(self.starts.iter().map(|&start| start as u32));
+        let image = gpu.storage::<T>("a vector of unknowns", len)?;
+        let own = [
+            z.read_only(),
+            rim.read_only(),
+            image.binding(),
+            gpu.table("the halo's columns", &[&[border.len() as u32], border, &starts, &self.columns].concat())?
+                .binding(),
+            gpu.table("the halo's entries", &T::narrow(&self.values))?.binding(),
+        ];
+        let entries = ["multiply_interior", "add_couplings"];
+        let kernels =
+            gpu.kernels(&strip_shader::<T>(within.shader), &entries, &[&own[..], &within.bindings].concat())?;
+        Ok(StripOperator {
+            interior: prepared(&image, [within.before, vec![(kernels[0].clone(), groups(len))]].concat()),
+            on_rim: vec![(kernels[1].clone(), groups(border.len()))],
+        })
+    }
+}
+
+fn groups(rows: usize) -> u32 {
+    rows.div_ceil(WORKGROUP_SIZE) as u32
+}
+
+/// The operator whose `product` the kernels that come `before` it make.
+fn prepared<T>(product: &Buffer<T>, before: Vec<(Kernel, u32)>) -> GpuOperator {
+    let shader = Shader::default().include(wgsl!("numerics/operator_product.wgsl"));
+    GpuOperator { shader, bindings: vec![product.read_only()], turns: 1, before }
+}
+
+pub(crate) fn strip_shader<T: Real>(within: Shader) -> Shader {
+    let files = wgsl!("common/dispatch.wgsl", "numerics/product_strip.wgsl");
+    within.real::<T>().constant("WORKGROUP_SIZE", WORKGROUP_SIZE).include(files)
 }
 
 pub(crate) fn operator_shader(diagonals: Option<usize>) -> Shader {

@@ -52,9 +52,10 @@ fn draw(canvas: &mut Canvas, curves: &[Curve], x: &Scale, y: &Scale) {
         let fineness = (CROWD as f64 / curve.points.len() as f64).powf(0.4);
         let runs = curve.points.split(|point| !point.iter().all(|value| value.is_finite()));
         let runs = runs.map(|run| Vec::from_iter(run.iter().map(|&[a, b]| [x.share(a), y.share(b)])));
-        if curve.stroke == Stroke::Dots {
-            runs.flatten().for_each(|point| canvas.dot(point, (2.5 * fineness).clamp(1.0, 3.5), colour));
-        } else {
+        if matches!(curve.stroke, Stroke::Dots | Stroke::LineAndDots) {
+            runs.clone().flatten().for_each(|point| canvas.dot(point, (2.5 * fineness).clamp(1.0, 3.5), colour));
+        }
+        if curve.stroke != Stroke::Dots {
             let width = if curve.stroke == Stroke::Guide { 0.6 } else { (4.0 * fineness).clamp(0.5, 1.6) };
             let style = format!(r#"fill="none" stroke="{colour}" stroke-width="{width:.1}" stroke-linejoin="round""#);
             canvas.lines(runs.flat_map(|run| (1..run.len()).map(move |i| [run[i - 1], run[i]])), &style);

@@ -206,7 +206,7 @@ pub(crate) fn factor(unit: &str, dimension: Dimension) -> Result<f64, String> {
 }
 
 /// `"662 keV"` or `"5mm"` in the unit that `dimension` is stored in.
-pub(super) fn convert(text: &str, dimension: Dimension) -> Result<f64, String> {
+pub(crate) fn convert(text: &str, dimension: Dimension) -> Result<f64, String> {
     let text = text.trim().replace('−', "-");
     let numeric = text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).unwrap_or(text.len());
     // The longest prefix that is a number: the e of "5eV" belongs to the unit.

@@ -47,10 +47,47 @@ impl Orbit {
         let sine = (1.0 - ((a + d) / 2.0).powi(2)).sqrt();
         self.start.x * offset.x.hypot(((a - d) / 2.0 * offset.x + b * offset.y) / sine)
     }
+
+    pub fn save(&self, out: &mut Vec<f64>) {
+        out.extend([self.momentum, self.start.x, self.start.y, self.mean_radius, self.frequency]);
+        out.extend(self.tunes.into_iter().chain(self.matrix.to_cols_array()).chain([self.path.len() as f64]));
+        out.extend(self.path.iter().flat_map(DVec2::to_array));
+    }
+
+    pub fn restore(saved: &mut &[f64]) -> Option<Self> {
+        let &[momentum, radius, share, mean_radius, frequency, radial, vertical, ref matrix @ .., points] =
+            saved.split_off(..12)?.as_array::<12>()?;
+        let path =
+            saved.split_off(..(2.0 * points) as usize)?.as_chunks().0.iter().map(|&point| point.into()).collect();
+        let (start, matrix) = (DVec2::new(radius, share), DMat2::from_cols_array(matrix));
+        Some(Self { momentum, start, mean_radius, frequency, tunes: [radial, vertical], matrix, path })
+    }
 }
 
 /// Why there is no orbit.
-pub(super) type Reason = &'static str;
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Reason {
+    LeavesMagnet,
+    MissesAxis,
+    NoMedianPlane,
+    NotFound,
+    NoRadius,
+}
+
+impl Reason {
+    pub const ALL: [Self; 5] =
+        [Self::LeavesMagnet, Self::MissesAxis, Self::NoMedianPlane, Self::NotFound, Self::NoRadius];
+
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::LeavesMagnet => "it leaves the magnet",
+            Self::MissesAxis => "it does not go round the axis",
+            Self::NoMedianPlane => "the field is not symmetric about the plane z = 0, and pushes it out",
+            Self::NotFound => "the search for it does not converge",
+            Self::NoRadius => "the magnet's mean field holds this momentum at no radius",
+        }
+    }
+}
 
 pub(super) struct Finder<'a> {
     fields: &'a Fields,
@@ -140,12 +177,12 @@ impl<'a> Finder<'a> {
     /// The derivatives by azimuth of (r, ur/u, z, uz/u) and of the path. `bend` is q / p.
     fn slope(&self, state: DVec4, angle: f64, bend: f64, sense: f64) -> Result<(DVec4, f64), Reason> {
         let outwards = DVec2::from_angle(angle);
-        let field = self.fields.static_magnetic((state.x * outwards).extend(state.z)).ok_or("it leaves the magnet")?;
+        let field = self.fields.static_magnetic((state.x * outwards).extend(state.z)).ok_or(Reason::LeavesMagnet)?;
         let field = DVec3::new(outwards.dot(field.truncate()), outwards.perp_dot(field.truncate()), field.z);
         let heading = DVec3::new(state.y, sense * (1.0 - state.y * state.y - state.w * state.w).sqrt(), state.w);
         let (path, force) = (state.x / heading.y, bend * heading.cross(field));
         let slope = path * DVec4::new(heading.x, force.x, heading.z, force.z) + heading.y * DVec4::Y;
-        (slope.is_finite() && state.x > 0.0).then_some((slope, path)).ok_or("it does not go round the axis")
+        (slope.is_finite() && state.x > 0.0).then_some((slope, path)).ok_or(Reason::MissesAxis)
     }
 
     /// The states over one period, and the length of the path.
@@ -185,7 +222,7 @@ impl<'a> Finder<'a> {
                 continue;
             }
             if states.iter().any(|state| state.z.abs() > 1e-4 * start.x) {
-                return Err("the field is not symmetric about the plane z = 0, and pushes it out");
+                return Err(Reason::NoMedianPlane);
             }
             let turned = |index: usize| {
                 DVec2::from_angle(self.azimuth + sense * TAU * index as f64 / (last * self.periods) as f64)
@@ -200,7 +237,7 @@ impl<'a> Finder<'a> {
                 path: states.iter().enumerate().step_by(4).map(|(index, state)| state.x * turned(index)).collect(),
             });
         }
-        Err("the search for it does not converge")
+        Err(Reason::NotFound)
     }
 
     /// The trace cannot tell 0.996 from 1.004. Each zero of the sine-like solution adds half a cycle.
@@ -215,7 +252,7 @@ impl<'a> Finder<'a> {
 
     /// The orbit of one momentum, from a nearby one if that is known.
     fn near(&self, momentum: f64, neighbour: Option<&Orbit>) -> Result<Orbit, Reason> {
-        let circle = self.circle(momentum).ok_or("the magnet's mean field holds this momentum at no radius")?;
+        let circle = self.circle(momentum).ok_or(Reason::NoRadius)?;
         let sense = -(circle[1] * self.species.charge).signum();
         let cold = || self.close(momentum, self.first_guess(circle, sense), sense);
         let scaled = |orbit: &Orbit| Some(orbit.start * DVec2::new(circle[0] / self.circle(orbit.momentum)?[0], 1.0));
@@ -235,7 +272,7 @@ impl<'a> Finder<'a> {
         }
         let from = last.as_ref().map_or(wanted, |orbit| orbit.momentum);
         let steps = ((wanted / from).ln().abs() / MOMENTUM_STEP.ln()).ceil().max(1.0) as u32;
-        let mut found = Err("");
+        let mut found = Err(Reason::NotFound);
         for step in 1..=steps {
             found = self.near(from * (wanted / from).powf(f64::from(step) / f64::from(steps)), last.as_ref());
             if let Ok(orbit) = &found {

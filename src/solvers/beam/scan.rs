@@ -58,4 +58,32 @@ impl<'a> Scan<'a> {
         let [_, phase_slip, integrated_slip] = self.slip.filter(|_| orbit.is_ok()).unwrap_or([f64::NAN; 3]);
         self.entries.push(Entry { orbit, phase_slip, integrated_slip });
     }
+
+    pub fn save(&self) -> Vec<f64> {
+        let mut out = [&[self.harmonic.unwrap_or(f64::NAN)], &self.slip.unwrap_or([f64::NAN; 3])[..]].concat();
+        out.push(self.last.is_some().into());
+        self.last.iter().for_each(|orbit| orbit.save(&mut out));
+        for Entry { orbit, phase_slip, integrated_slip } in &self.entries {
+            out.extend([
+                *phase_slip,
+                *integrated_slip,
+                orbit.as_ref().map_or_else(|&reason| reason as u8 as f64, |_| -1.0),
+            ]);
+            orbit.iter().for_each(|orbit| orbit.save(&mut out));
+        }
+        out
+    }
+
+    pub fn restore(&mut self, saved: &[f64]) -> Option<()> {
+        let (&[harmonic, energy, slip, integral, has_last], mut rest) = saved.split_first_chunk()?;
+        (self.harmonic, self.slip) =
+            ((!harmonic.is_nan()).then_some(harmonic), (!energy.is_nan()).then_some([energy, slip, integral]));
+        self.last = if has_last > 0.0 { Some(Orbit::restore(&mut rest)?) } else { None };
+        while let Some(&[phase_slip, integrated_slip, reason]) = rest.split_off(..3) {
+            let orbit =
+                if reason < 0.0 { Ok(Orbit::restore(&mut rest)?) } else { Err(*Reason::ALL.get(reason as usize)?) };
+            self.entries.push(Entry { orbit, phase_slip, integrated_slip });
+        }
+        (self.entries.len() <= self.request.energies.len()).then_some(())
+    }
 }

@@ -127,7 +127,6 @@ impl Simulation for BeamSimulation<'_> {
         Ok(Progress { done: done as u64, unit, fraction, elapsed: self.elapsed, finished: self.is_done() })
     }
 
-    /// Closed orbits are not saved, but found again.
     fn save(&mut self) -> Result<Vec<u8>> {
         let (mut step, mut history, mut all) = (0, Vec::new(), State::default());
         if let Some(flight) = &mut self.flight {
@@ -138,30 +137,28 @@ impl Simulation for BeamSimulation<'_> {
         let halves = Vec::from_iter(all.sums.iter().flat_map(|&sum| crate::numerics::random::words(sum)));
         let (ledger, sums) = (words(bytemuck::cast_slice(&[all.ledger])), words(&halves));
         let counts = [step.into(), self.elapsed.as_secs_f64()];
-        Ok(state::pack(&[&counts, &history, &flatten(&all.particles), &flatten(&all.records), &sums, &ledger]))
+        let (particles, records) = (flatten(&all.particles), flatten(&all.records));
+        let orbits = self.scan.as_ref().map_or(Vec::new(), Scan::save);
+        Ok(state::pack(&[&counts, &orbits, &history, &particles, &records, &sums, &ledger]))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        let [counts, orbits, history, particles, records, sums, ledger] =
+            state::unpack(saved, [Some(2), None, None, None, None, None, Some(4)])?;
+        self.elapsed = Duration::try_from_secs_f64(counts[1]).unwrap_or_default();
+        self.scan.iter_mut().try_for_each(|scan| scan.restore(&orbits)).ok_or_else(state::misfit)?;
         let Some(flight) = &mut self.flight else { return Ok(()) };
         let (run, ions) = (flight.run, SAVED * flight.run.bunch.count());
-        let lengths = [
-            Some(2),
-            None,
-            Some(ions),
-            Some(ions * run.monitors.planes.len()),
-            Some(2 * self.model.sums(run)),
-            Some(4),
-        ];
-        let [counts, history, particles, records, sums, ledger] = state::unpack(saved, lengths)?;
+        let lengths = [ions, ions * run.monitors.planes.len(), 2 * self.model.sums(run)];
         (flight.step, flight.history) =
             (counts[0] as u32, history.chunks_exact(Moments::LENGTH).map(Moments::restore).collect());
         let passed = run.marks.partition_point(|&mark| mark <= flight.step);
         if flight.step > run.clock.steps
+            || [&particles, &records, &sums].map(Vec::len) != lengths
             || (flight.history.len() != passed && (flight.step, flight.history.len()) != (0, 0))
         {
             return Err(state::misfit());
         }
-        self.elapsed = Duration::try_from_secs_f64(counts[1]).unwrap_or_default();
         flight.kernels.set_state(State {
             particles: unflatten(&particles),
             records: unflatten(&records),

@@ -20,7 +20,7 @@ mod stepping;
 mod tests;
 mod transient;
 
-use super::{Measure, Plan, Problem, Simulation, Solver, benchmark, example};
+use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
@@ -61,7 +61,7 @@ impl Problem for Model {
         results::set_up(self)
     }
 
-    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+    fn start(&self, device: &Device, _: Share) -> Result<Box<dyn Simulation + '_>> {
         Ok(match &self.transient {
             Some(transient) => Box::new(transient::TransientSimulation::new(self, transient, device)?),
             None => Box::new(steady::SteadySimulation::new(self, device)?),

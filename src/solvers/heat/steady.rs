@@ -84,7 +84,7 @@ impl<'a> SteadySimulation<'a> {
             loads,
             solver: None,
             is_f64: model.precision == Precision::Double || device.gpu().is_none(),
-            driver: Driver::new(),
+            driver: Driver::new(&Alone),
             is_solving: false,
             last: None,
             corrections: 0,
@@ -159,6 +159,13 @@ impl<'a> SteadySimulation<'a> {
         }
     }
 
+    fn leave_f32(&mut self) {
+        (self.is_f64, self.solver) = (true, None);
+        let place = if self.device.gpu().is_some_and(|gpu| gpu.has_f64()) { "on the GPU" } else { "on the host" };
+        self.warnings
+            .push(Warning::new("double_precision", format!("the solve stalled in f32, and went on in f64 {place}")));
+    }
+
     fn iterate(&mut self) -> Result<()> {
         let Some(Solver { cg, .. }) = &mut self.solver else { return Ok(()) };
         let verdict = self.times.measure("iterations", || self.driver.advance(&mut **cg, MAX_ITERATIONS))?;
@@ -173,12 +180,7 @@ impl<'a> SteadySimulation<'a> {
             let detail = "conjugate gradients broke down: the conductances are too far apart for f64".into();
             self.verdict = Some(Check { name: "convergence".into(), passed: false, detail });
         } else {
-            (self.is_f64, self.solver) = (true, None);
-            let place = if self.device.gpu().is_some_and(|gpu| gpu.has_f64()) { "on the GPU" } else { "on the host" };
-            self.warnings.push(Warning::new(
-                "double_precision",
-                format!("the solve stalled in f32, and went on in f64 {place}"),
-            ));
+            self.leave_f32();
         }
         Ok(())
     }
@@ -206,12 +208,20 @@ impl Simulation for SteadySimulation<'_> {
 
     /// A solve that is under way starts again.
     fn save(&mut self) -> Result<Vec<u8>> {
-        Ok(state::pack(&[&[self.corrections as f64, self.iterations as f64, self.elapsed.as_secs_f64()], &self.levels]))
+        let (last, share) = self.last.as_ref().map_or((&[][..], 1.0), |(last, share)| (last, *share));
+        let has_stalled = !self.warnings.is_empty();
+        let head =
+            [self.corrections as f64, self.iterations as f64, self.elapsed.as_secs_f64(), share, has_stalled.into()];
+        Ok(state::pack(&[&head, &self.levels, last]))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
-        let [counts, levels] = state::unpack(saved, [Some(3), Some(self.levels.len())])?;
+        let [counts, levels, last] = state::unpack(saved, [Some(5), Some(self.levels.len()), None])?;
+        self.last = (last.len() == levels.len()).then_some((last, counts[3]));
         (self.corrections, self.iterations, self.levels) = (counts[0] as usize, counts[1] as usize, levels);
+        if counts[4] > 0.0 && !self.is_f64 {
+            self.leave_f32();
+        }
         self.elapsed = Duration::try_from_secs_f64(counts[2]).unwrap_or_default();
         Ok(())
     }

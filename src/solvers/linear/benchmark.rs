@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use super::kernels;
 use super::matrix::SparseMatrix;
-use super::refinement::gpu_kernels;
 use super::scene::Storage;
 use crate::error::Result;
 use crate::gpu::Device;
@@ -47,7 +47,7 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
     let rows = root.require("rows")?.count(1000..=100_000_000)?.min(room) as usize;
     let matrix = SparseMatrix::new(banded(rows), "the benchmark".into(), 0)?;
     let rhs = matrix.scaled.times(&(0..rows).map(varying).collect::<Vec<_>>());
-    let (mut cg, _) = gpu_kernels::<f32>(&matrix, storage, device)?;
+    let (mut cg, _) = kernels::start::<f32>(&matrix, None, storage, device.gpu())?;
     cg.precondition(Preconditioner::Jacobi(matrix.diagonal.clone()))?;
     Ok(Box::new(move || {
         let mut norms = Vec::new();

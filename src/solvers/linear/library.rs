@@ -5,6 +5,7 @@ use super::refinement::Refinement;
 use super::scene::Options;
 use crate::error::{Error, Result};
 use crate::gpu::Device;
+use crate::numerics::communicator::Alone;
 use crate::numerics::vector;
 use crate::output::Warning;
 
@@ -50,13 +51,13 @@ impl SparseMatrix {
             return Err(Error::input("the tolerance must be between 0 and 1"));
         }
         let options = Options::new(self, tolerance);
-        let mut refinement = Refinement::new(self, rhs, &options, device)?;
+        let mut refinement = Refinement::new(self, rhs, &options, device, &Alone)?;
         while refinement.ending.is_none() {
             refinement.advance()?;
         }
         refinement.failure().map_or(Ok(()), |cause| Err(Error::run(cause)))?;
         Ok(Solution {
-            values: refinement.solution()?,
+            values: refinement.findings()?.solution,
             iterations: refinement.iterations(),
             relative_residual: refinement.residual,
             warnings: [self.warnings.clone(), refinement.warnings].concat(),

@@ -1,6 +1,7 @@
 //! Sparse, symmetric, positive definite systems, by conjugate gradients.
 
 mod benchmark;
+mod kernels;
 mod library;
 mod matrix;
 mod refinement;
@@ -10,11 +11,11 @@ mod simulation;
 pub use library::Solution;
 pub use matrix::SparseMatrix;
 
-use super::{Benchmark, Measure, Plan, Problem, Simulation, Solver, example};
+use super::{Benchmark, Measure, Plan, Problem, Share, Simulation, Solver, example};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
-use scene::System;
+use scene::{Method, System};
 
 const ITERATION: Measure =
     Measure::Operation { prepare: benchmark::prepare, unit: "us/iteration", counted: "unknowns" };
@@ -38,7 +39,7 @@ impl Problem for System {
         Plan {
             notes: Vec::new(),
             warnings: self.matrix.warnings.clone(),
-            results: simulation::quantities(self, None, Vec::new()),
+            results: simulation::quantities(self, None),
             // Under Jacobi, in f32.
             gpu_bytes: 4 * (words + 8 * rows),
             host_bytes: 28 * entries + 80 * rows,
@@ -49,7 +50,14 @@ impl Problem for System {
         vec![simulation::pattern(&self.matrix.scaled)]
     }
 
-    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
-        Ok(Box::new(simulation::LinearSimulation::new(self, device)?))
+    fn objection(&self, Share { ranks, .. }: Share) -> Option<String> {
+        if self.options.method == Method::Multigrid {
+            return Some("multigrid runs on one process; ranks need the \"preconditioner\" jacobi or auto".into());
+        }
+        (self.matrix.rows() < ranks.size()).then(|| "there are more ranks than rows".into())
+    }
+
+    fn start(&self, device: &Device, share: Share) -> Result<Box<dyn Simulation + '_>> {
+        Ok(Box::new(simulation::LinearSimulation::new(self, device, share.ranks)?))
     }
 }

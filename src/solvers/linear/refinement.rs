@@ -1,14 +1,19 @@
 //! Conjugate gradients in f32, inside rounds of refinement whose residuals are recomputed in f64.
 
+use std::sync::Arc;
+
+use super::kernels;
 use super::matrix::{SparseMatrix, power_of_two};
-use super::scene::{Method, Options, Storage};
+use super::scene::{Method, Options};
 use crate::error::{Error, Result};
-use crate::gpu::{Device, Real, StageTimes};
-use crate::numerics::cg::{Cg, CpuCg, Driver, Goal, GpuCg, Preconditioner, Verdict};
-use crate::numerics::communicator::Alone;
+use crate::gpu::{Device, StageTimes};
+use crate::numerics::cg::{Cg, CpuCg, Driver, Goal, Preconditioner, Verdict};
+use crate::numerics::communicator::{Alone, Ranks};
 use crate::numerics::multigrid::Hierarchy;
+use crate::numerics::strip::Strip;
 use crate::numerics::vector::{self, norm};
 use crate::output::Warning;
+use crate::solvers::state;
 
 /// The most that one round tries for, in f32 and in f64.
 const DEEPEST: [f64; 2] = [1e-4, 1e-14];
@@ -27,7 +32,7 @@ pub(super) enum Ending {
 }
 
 /// How the rounds are being run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Stage {
     pub is_f64: bool,
     pub multigrid: bool,
@@ -35,39 +40,60 @@ pub(super) struct Stage {
     is_on_trial: bool,
 }
 
+/// With what a round that is under way has gained.
+pub(super) struct Findings {
+    pub solution: Vec<f64>,
+    pub residual: f64,
+    pub estimates: Vec<f64>,
+    pub rounds: Vec<[f64; 2]>,
+}
+
 pub(super) struct Refinement<'a> {
     matrix: &'a SparseMatrix,
     options: &'a Options,
     device: Device,
+    ranks: Ranks,
+    /// With several ranks, this one's rows. Only the iterations are divided.
+    pub strip: Option<Arc<Strip>>,
     /// `rhs` and `x` are those of the scaled matrix, over `rhs_scale`.
     rhs: Vec<f64>,
     rhs_scale: f64,
-    pub x: Vec<f64>,
+    x: Vec<f64>,
     /// |b - A x| / |b|.
     pub residual: f64,
     /// The size of the last correction.
     correction: f64,
     pub stage: Stage,
+    /// Whether f32 has stalled, and whether multigrid has broken down.
+    setbacks: [bool; 2],
     cg: Box<dyn Cg>,
     driver: Driver,
     /// The number of diagonals, if the GPU holds the matrix by those.
     pub diagonals: Option<usize>,
     /// The residual as estimated after each iteration of the rounds that have ended.
-    pub estimates: Vec<f64>,
+    estimates: Vec<f64>,
     /// The iterations so far, and the true residual, after each round.
-    pub rounds: Vec<[f64; 2]>,
+    rounds: Vec<[f64; 2]>,
     pub ending: Option<Ending>,
     pub warnings: Vec<Warning>,
     pub times: StageTimes,
 }
 
 impl<'a> Refinement<'a> {
-    pub fn new(matrix: &'a SparseMatrix, rhs: &[f64], options: &'a Options, device: &Device) -> Result<Self> {
+    pub fn new(
+        matrix: &'a SparseMatrix,
+        rhs: &[f64],
+        options: &'a Options,
+        device: &Device,
+        ranks: Ranks,
+    ) -> Result<Self> {
         let rhs_scale = power_of_two(vector::largest(rhs));
         let mut own = Self {
             matrix,
             options,
             device: device.clone(),
+            ranks,
+            strip: (!ranks.is_alone()).then(|| Arc::new(Strip::of_rows(ranks, &matrix.scaled))),
             rhs: vector::scaled(rhs, rhs_scale.recip()),
             rhs_scale,
             x: vec![0.0; rhs.len()],
@@ -76,10 +102,11 @@ impl<'a> Refinement<'a> {
             stage: Stage {
                 is_f64: options.is_f64 || device.gpu().is_none(),
                 multigrid: options.method == Method::Multigrid,
-                is_on_trial: options.method == Method::Auto && matrix.rows() > FEW_ROWS,
+                is_on_trial: options.method == Method::Auto && matrix.rows() > FEW_ROWS && ranks.is_alone(),
             },
+            setbacks: [false; 2],
             cg: Box::new(CpuCg::new(matrix.scaled.clone(), &Alone)),
-            driver: Driver::new(),
+            driver: Driver::new(ranks),
             diagonals: None,
             estimates: Vec::new(),
             rounds: Vec::new(),
@@ -95,14 +122,53 @@ impl<'a> Refinement<'a> {
         Ok(own)
     }
 
-    pub fn solution(&self) -> Result<Vec<f64>> {
-        let factor = self.rhs_scale / self.matrix.scale;
-        let solution = vector::scaled(&self.x, factor);
-        match vector::largest(&self.x) {
-            0.0 => Ok(self.x.clone()),
-            size if (size * factor).is_normal() => Ok(solution),
-            _ => Err(Error::input("the solution is too large or too small for double precision")),
+    pub fn findings(&mut self) -> Result<Findings> {
+        let (mut x, mut residual, mut rounds) = (self.x.clone(), self.residual, self.rounds.clone());
+        let estimates = Vec::from_iter(self.estimates.iter().copied().chain(self.round_estimates()));
+        if self.ending.is_none() && self.driver.iterations() > 0 {
+            (x, residual, _) = self.corrected()?;
+            rounds.push([estimates.len() as f64, residual]);
         }
+        let (size, factor) = (vector::largest(&x), self.rhs_scale / self.matrix.scale);
+        if size != 0.0 && !(size * factor).is_normal() {
+            return Err(Error::input("the solution is too large or too small for double precision"));
+        }
+        Ok(Findings { solution: if size == 0.0 { x } else { vector::scaled(&x, factor) }, residual, estimates, rounds })
+    }
+
+    /// With the round that is under way, which would lose its search directions if it started again.
+    pub fn save(&mut self) -> Result<[Vec<f64>; 5]> {
+        let (Stage { is_f64, multigrid, is_on_trial }, [has_stalled, has_broken_down]) = (self.stage, self.setbacks);
+        let flags = [is_f64, multigrid, is_on_trial, has_stalled, has_broken_down].map(f64::from);
+        let (head, round) =
+            ([&[self.residual, self.correction], &flags[..]].concat(), self.driver.save(&mut *self.cg)?);
+        Ok([head, self.x.clone(), self.estimates.clone(), self.rounds.concat(), round])
+    }
+
+    pub fn restore(&mut self, [head, x, estimates, rounds, round]: [Vec<f64>; 5]) -> Result<()> {
+        let (&[residual, correction, ref flags @ ..], unknowns) =
+            (head.as_array::<7>().filter(|_| x.len() == self.x.len()).ok_or_else(state::misfit)?, x.len());
+        let [is_f64, multigrid, is_on_trial, has_stalled, has_broken_down] = flags.map(|flag| flag > 0.0);
+        (self.x, self.estimates, self.rounds) = (x, estimates, rounds.as_chunks().0.into());
+        (self.residual, self.correction, self.ending) = (residual, correction, None);
+        let (fresh, is_alone) = (self.stage, self.ranks.is_alone());
+        if has_stalled {
+            self.stall();
+        }
+        if has_broken_down {
+            self.break_down();
+        }
+        (self.stage.multigrid, self.stage.is_on_trial) = (multigrid && is_alone, is_on_trial && is_alone);
+        if self.stage != fresh {
+            self.set_up()?;
+        }
+        self.driver.restore(&mut *self.cg, &round, unknowns).ok_or_else(state::misfit)?;
+        if (self.stage.is_f64, self.stage.multigrid) != (is_f64, multigrid) {
+            // The round cannot go on in another precision, or with another preconditioner.
+            self.end_round(Verdict::Running)?;
+            self.begin_round();
+        }
+        Ok(())
     }
 
     pub fn iterations(&self) -> usize {
@@ -125,13 +191,11 @@ impl<'a> Refinement<'a> {
     fn set_up(&mut self) -> Result<()> {
         let (matrix, start) = (self.matrix, std::time::Instant::now());
         self.times.merge(&self.cg.kernel_times());
-        (self.cg, self.driver) = (Box::new(CpuCg::new(matrix.scaled.clone(), &Alone)), Driver::new());
-        if self.runs_on_gpu() {
-            (self.cg, self.diagonals) = match self.stage.is_f64 {
-                true => gpu_kernels::<f64>(matrix, self.options.storage, &self.device)?,
-                false => gpu_kernels::<f32>(matrix, self.options.storage, &self.device)?,
-            };
-        }
+        // Frees the old kernels first.
+        (self.cg, self.driver) = (Box::new(CpuCg::new(matrix.scaled.clone(), &Alone)), Driver::new(self.ranks));
+        let start_kernels = if self.stage.is_f64 { kernels::start::<f64> } else { kernels::start::<f32> };
+        let gpu = self.device.gpu().filter(|_| self.runs_on_gpu());
+        (self.cg, self.diagonals) = start_kernels(matrix, self.strip.as_ref(), self.options.storage, gpu)?;
         self.cg.precondition(match self.stage.multigrid {
             true => Preconditioner::Multigrid(Hierarchy::scalar(matrix.scaled.clone())),
             false => Preconditioner::Jacobi(matrix.diagonal.clone()),
@@ -147,7 +211,7 @@ impl<'a> Refinement<'a> {
     }
 
     /// Starts from `x`, unless that is the answer.
-    pub fn begin_round(&mut self) {
+    fn begin_round(&mut self) {
         let residual = self.residual_of(&self.x);
         self.residual = if self.residual == 0.0 { 0.0 } else { norm(&residual) / norm(&self.rhs) };
         if self.residual <= self.options.tolerance {
@@ -185,22 +249,23 @@ impl<'a> Refinement<'a> {
         Ok(())
     }
 
-    /// Takes what the round has found so far, and starts another.
-    pub fn settle(&mut self) -> Result<()> {
-        if self.ending.is_none() && self.driver.iterations() > 0 {
-            self.end_round(Verdict::Running)?;
-            self.begin_round();
-        }
-        Ok(())
+    fn round_estimates(&self) -> Vec<f64> {
+        self.driver.history().map(|share| share * self.residual).collect()
     }
 
-    /// Returns whether the round has halved the residual or, in f32, the correction.
-    fn end_round(&mut self, verdict: Verdict) -> Result<bool> {
+    /// x with the round's correction, its residual, and the size of that correction.
+    fn corrected(&mut self) -> Result<(Vec<f64>, f64, f64)> {
         let mut x = self.driver.solution(&mut *self.cg)?;
         let correction = norm(&x);
         vector::update(&mut x, &self.x, |correction, x| x + correction);
         let residual = norm(&self.residual_of(&x)) / norm(&self.rhs);
-        self.estimates.extend(self.driver.history().map(|share| share * self.residual));
+        Ok((x, residual, correction))
+    }
+
+    /// Returns whether the round has halved the residual or, in f32, the correction.
+    fn end_round(&mut self, verdict: Verdict) -> Result<bool> {
+        let (x, residual, correction) = self.corrected()?;
+        self.estimates.extend(self.round_estimates());
         self.rounds.push([self.estimates.len() as f64, residual]);
         self.driver.forget();
         // Rounding a good correction to f32 may leave a larger residual, but one that is easy to remove.
@@ -210,7 +275,7 @@ impl<'a> Refinement<'a> {
             && residual > self.options.tolerance
             && (verdict != Verdict::Running || !self.stage.is_on_trial)
         {
-            self.matrix.judge_by(&self.cg.direction()?)?;
+            self.matrix.judge_by(&self.cg.state()?.vectors[2])?;
             self.matrix.judge_by(&x)?;
         }
         // Conjugate gradients always lower the error, though not always the residual.
@@ -229,12 +294,8 @@ impl<'a> Refinement<'a> {
             (Verdict::Running, Stage { is_on_trial: true, .. }) => {
                 (self.stage.multigrid, self.stage.is_on_trial) = (true, false)
             }
-            (_, Stage { is_f64: false, .. }) => self.leave_f32("refinement in single precision stalled"),
-            (Verdict::BadPreconditioner | Verdict::Diverged, Stage { multigrid: true, .. }) => {
-                self.stage.multigrid = false;
-                self.warnings
-                    .push(Warning::new("multigrid_failed", "multigrid broke down on this matrix, so Jacobi took over"));
-            }
+            (_, Stage { is_f64: false, .. }) => self.stall(),
+            (Verdict::BadPreconditioner | Verdict::Diverged, Stage { multigrid: true, .. }) => self.break_down(),
             _ => {
                 self.ending = Some(Ending::Unreachable);
                 return Ok(());
@@ -244,6 +305,19 @@ impl<'a> Refinement<'a> {
             self.x.fill(0.0);
         }
         self.set_up()
+    }
+
+    fn stall(&mut self) {
+        self.setbacks[0] = true;
+        if !self.stage.is_f64 {
+            self.leave_f32("refinement in single precision stalled");
+        }
+    }
+
+    fn break_down(&mut self) {
+        (self.setbacks[1], self.stage.multigrid) = (true, false);
+        self.warnings
+            .push(Warning::new("multigrid_failed", "multigrid broke down on this matrix, so Jacobi took over"));
     }
 
     fn leave_f32(&mut self, cause: &str) {
@@ -267,16 +341,4 @@ impl<'a> Refinement<'a> {
             )),
         }
     }
-}
-
-/// The kernels, and the number of diagonals if the matrix is stored by those.
-pub(super) fn gpu_kernels<T: Real>(
-    matrix: &SparseMatrix,
-    storage: Storage,
-    device: &Device,
-) -> Result<(Box<dyn Cg>, Option<usize>)> {
-    let Some(gpu) = device.gpu() else { return Ok((Box::new(CpuCg::new(matrix.scaled.clone(), &Alone)), None)) };
-    let offsets = storage.offsets(&matrix.scaled);
-    let cg = GpuCg::<T>::new(gpu, matrix.rows(), |z| matrix.scaled.operator::<T>(gpu, offsets.as_deref(), z))?;
-    Ok((Box::new(cg), offsets.map(|offsets| offsets.len())))
 }

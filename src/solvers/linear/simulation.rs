@@ -2,30 +2,32 @@
 
 use std::time::{Duration, Instant};
 
-use super::refinement::Refinement;
+use super::refinement::{Findings, Refinement};
 use super::scene::System;
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::gpu::Device;
+use crate::numerics::communicator::Ranks;
 use crate::numerics::sparse::Sparse;
-use crate::output::{Axis, Check, Content, Curve, Export, Figure, Label, Quantity, Shading};
+use crate::output::{Axis, Check, Content, Curve, Export, Figure, Label, Quantity, Shading, Warning};
 use crate::scene::units::NONE;
 use crate::solvers::{Progress, Results, Simulation, state};
 
 /// Of a curve, and along a side of the picture of a matrix.
 const PLOTTED: [usize; 2] = [2000, 200];
+/// Of a strip's own rows: a larger halo costs more than they do.
+const WIDE_HALO: f64 = 0.5;
 
 pub(super) struct LinearSimulation<'a> {
     system: &'a System,
     refinement: Refinement<'a>,
     elapsed: Duration,
-    exports: Vec<Export>,
 }
 
 impl<'a> LinearSimulation<'a> {
-    pub fn new(system: &'a System, device: &Device) -> Result<Self> {
-        let refinement = Refinement::new(&system.matrix, &system.rhs, &system.options, device)?;
-        Ok(Self { system, refinement, elapsed: Duration::ZERO, exports: Vec::new() })
+    pub fn new(system: &'a System, device: &Device, ranks: Ranks) -> Result<Self> {
+        let refinement = Refinement::new(&system.matrix, &system.rhs, &system.options, device, ranks)?;
+        Ok(Self { system, refinement, elapsed: Duration::ZERO })
     }
 
     fn method(&self) -> String {
@@ -42,8 +44,14 @@ impl<'a> LinearSimulation<'a> {
         )
     }
 
-    fn convergence(&self) -> Figure {
-        let own = &self.refinement;
+    fn wide_halo(&self) -> Option<Warning> {
+        let share =
+            self.refinement.strip.as_ref().map(|strip| strip.halo_share()).filter(|&share| share > WIDE_HALO)?;
+        let cause = format!("a rank needs {} values of the others for each of its own rows", significant(share, 2));
+        Some(Warning::new("wide_halo", format!("{cause}; use fewer ranks, or reorder the matrix to a narrow band")))
+    }
+
+    fn convergence(&self, own: &Findings) -> Figure {
         let estimates = (0..)
             .zip([1.0].iter().chain(&own.estimates))
             .map(|(iteration, &estimate)| [f64::from(iteration), estimate]);
@@ -82,26 +90,21 @@ impl Simulation for LinearSimulation<'_> {
     }
 
     fn save(&mut self) -> Result<Vec<u8>> {
-        let own = &mut self.refinement;
-        own.settle()?;
-        Ok(state::pack(&[&[self.elapsed.as_secs_f64()], &own.x, &own.estimates, own.rounds.as_flattened()]))
+        let [head, x, estimates, rounds, round] = self.refinement.save()?;
+        Ok(state::pack(&[&[self.elapsed.as_secs_f64()], &head, &x, &estimates, &rounds, &round]))
     }
 
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        let own = &mut self.refinement;
-        let [elapsed, x, estimates, rounds] = state::unpack(state, [Some(1), Some(own.x.len()), None, None])?;
+    fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        let [elapsed, own @ ..] = state::unpack(saved, [Some(1), None, None, None, None, None])?;
         self.elapsed = Duration::try_from_secs_f64(elapsed[0]).unwrap_or_default();
-        (own.x, own.estimates, own.rounds) = (x, estimates, rounds.as_chunks().0.into());
-        own.begin_round();
-        Ok(())
+        self.refinement.restore(own)
     }
 
     fn results(&mut self) -> Result<Results> {
-        self.refinement.settle()?;
-        let (own, solution) = (&self.refinement, self.refinement.solution()?);
+        let (found, own) = (self.refinement.findings()?, &self.refinement);
         if self.system.has_unit_solution {
             // A singular matrix lets x differ from the ones that b was made of.
-            self.system.matrix.judge_by(&solution.iter().map(|x| x - 1.0).collect::<Vec<_>>())?;
+            self.system.matrix.judge_by(&found.solution.iter().map(|x| x - 1.0).collect::<Vec<_>>())?;
         }
         let met =
             format!("|b − A x| / |b| = {}; allowed {:e}", significant(own.residual, 2), self.system.options.tolerance);
@@ -109,35 +112,32 @@ impl Simulation for LinearSimulation<'_> {
             Check { name: "tolerance".into(), passed: own.failure().is_none(), detail: own.failure().unwrap_or(met) };
         let mut times = own.times.clone();
         times.merge(&own.kernel_times());
-        self.exports.push(Export::Column { name: "solution", values: solution.clone() });
         Ok(Results {
-            quantities: quantities(self.system, Some(own), solution),
+            quantities: quantities(self.system, Some(&found)),
             checks: own.ending.map(|_| check).into_iter().collect(),
-            warnings: own.warnings.clone(),
+            warnings: own.warnings.iter().cloned().chain(self.wide_halo()).collect(),
             notes: (own.iterations() > 0).then(|| self.method()).into_iter().collect(),
-            figures: vec![self.convergence()],
+            figures: vec![self.convergence(&found)],
+            exports: vec![Export::Column { name: "solution", values: found.solution }],
             times,
             ..Results::default()
         })
     }
-
-    fn exports(&mut self) -> Vec<Export> {
-        std::mem::take(&mut self.exports)
-    }
 }
 
-pub(super) fn quantities(system: &System, refinement: Option<&Refinement>, solution: Vec<f64>) -> Vec<Quantity> {
+pub(super) fn quantities(system: &System, found: Option<&Findings>) -> Vec<Quantity> {
+    let solution = found.map_or(Vec::new(), |own| own.solution.clone());
     let number = |name: &str, description: &str, value: Option<f64>| {
         Quantity::exact(name, description, NONE, value.unwrap_or(f64::NAN))
     };
     let error = solution.iter().map(|x| (x - 1.0).abs()).reduce(f64::max);
     let rows = system.matrix.rows();
     let mut quantities = vec![
-        number("relative_residual", "|b − A x| / |b|, recomputed in f64", refinement.map(|own| own.residual)),
-        number("iterations", "Iterations of conjugate gradients", refinement.map(|own| own.iterations() as f64)),
+        number("relative_residual", "|b − A x| / |b|, recomputed in f64", found.map(|own| own.residual)),
+        number("iterations", "Iterations of conjugate gradients", found.map(|own| own.estimates.len() as f64)),
         number("unknowns", "Rows of the matrix", Some(rows as f64)),
         number("entries", "Its entries, in both triangles", Some(system.matrix.scaled.values.len() as f64)),
-        number("rounds", "Rounds of refinement", refinement.map(|own| own.rounds.len() as f64)),
+        number("rounds", "Rounds of refinement", found.map(|own| own.rounds.len() as f64)),
     ];
     quantities.extend(
         system.has_unit_solution.then(|| number("max_error", "Largest |x − 1|, since b is A times ones", error)),

@@ -15,7 +15,7 @@ mod simulation;
 pub(crate) mod spectrum;
 mod tally;
 
-use super::{Plan, Problem, Simulation, Solver};
+use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::numerics::batches::Batches;
@@ -55,11 +55,23 @@ impl Problem for Model {
         drawing::sections(self)
     }
 
-    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+    fn amounts(&self) -> &'static [&'static str] {
+        &["histories", "stop"]
+    }
+
+    fn objection(&self, Share { shard, .. }: Share) -> Option<String> {
+        let stop = &self.setup.stop;
+        if shard.count > 1 && !stop.is_count_only() {
+            return Some("shards need a fixed number of \"histories\", and no \"stop\"".into());
+        }
+        (shard.count > stop.max_histories()).then(|| "there are more shards than histories".into())
+    }
+
+    fn start(&self, device: &Device, share: Share) -> Result<Box<dyn Simulation + '_>> {
         let transport: Box<dyn Transport> = match device.gpu() {
             Some(gpu) => Box::new(gpu::GpuTransport::new(self, gpu)?),
             None => Box::new(cpu::CpuTransport::new(self)),
         };
-        Ok(Box::new(PhotonSimulation::new(self, transport)?))
+        Ok(Box::new(PhotonSimulation::new(self, transport, share)?))
     }
 }

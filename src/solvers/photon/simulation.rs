@@ -1,4 +1,5 @@
-//! The run, written once above both sets of kernels: batches, pacing and when to stop.
+//! The run, written once above both sets of kernels: batches, pacing and when to stop. Ranks divide each piece of
+//! histories, and all of them get the sums.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -6,11 +7,12 @@ use std::time::{Duration, Instant};
 use super::model::Model;
 use super::results::{self, Recipe};
 use super::tally::layout::MAX_PENDING;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::{Pacer, StageTimes};
 use crate::numerics::batches::Batches;
+use crate::numerics::communicator::Ranks;
 use crate::output::Warning;
-use crate::solvers::{Progress, Results, Simulation};
+use crate::solvers::{Progress, Results, Share, Simulation, state};
 
 /// Small enough for the slowest device and the hardest scene.
 const FIRST_PIECE: u64 = 1024;
@@ -34,9 +36,13 @@ pub(super) struct PhotonSimulation<'a> {
     recipes: Vec<Recipe<'a>>,
     /// The recipe and the values that the target uncertainty is for.
     target: Option<(usize, Range<usize>)>,
+    ranks: Ranks,
+    /// Of this shard.
+    histories: Range<u64>,
     batches: Batches,
-    /// Histories whose scores are still on the device.
+    /// Histories whose scores are still on the devices; and the most that one of those may hold.
     pending: u64,
+    pending_on_one: u64,
     /// The largest relative error of the target, at the end of the last batch.
     relative_error: f64,
     pacer: Pacer,
@@ -45,30 +51,33 @@ pub(super) struct PhotonSimulation<'a> {
 }
 
 impl<'a> PhotonSimulation<'a> {
-    pub fn new(model: &'a Model, transport: Box<dyn Transport + 'a>) -> Result<Self> {
+    pub fn new(model: &'a Model, transport: Box<dyn Transport + 'a>, Share { shard, ranks }: Share) -> Result<Self> {
         let (stop, bins) = (&model.setup.stop, model.layout.len);
         let mut first_size = Batches::size_for(stop.max_histories());
         if !stop.is_count_only() {
             // The run may end early; but a batch should outweigh the reading of its sums.
             first_size = first_size.min((bins as u64 / 16).max(256));
         }
-        let recipes = results::recipes(model);
+        let (recipes, histories) = (results::recipes(model), shard.of(0..stop.max_histories()));
         Ok(Self {
             target: results::target(model, &recipes)?,
             model,
             transport,
             recipes,
-            batches: Batches::new(bins, first_size, model.layout.strata.clone()),
+            batches: Batches::new(bins, first_size, model.layout.strata.clone(), histories.start),
+            ranks,
+            histories,
             pending: 0,
+            pending_on_one: 0,
             relative_error: f64::INFINITY,
-            pacer: Pacer::new(FIRST_PIECE, MAX_PENDING),
+            pacer: Pacer::new(FIRST_PIECE, MAX_PENDING * ranks.size() as u64),
             elapsed: Duration::ZERO,
             times: StageTimes::default(),
         })
     }
 
-    fn done(&self) -> u64 {
-        self.batches.samples() + self.pending
+    fn next(&self) -> u64 {
+        self.batches.next() + self.pending
     }
 
     fn collect(&mut self) -> Result<()> {
@@ -77,11 +86,26 @@ impl<'a> PhotonSimulation<'a> {
         }
         let mut sums = self.times.measure("read_back", || self.transport.collect())?;
         self.model.layout.add_up(&mut sums);
-        self.times.measure("statistics", || self.batches.add(std::mem::take(&mut self.pending), &sums));
+        // Over all ranks a sum may pass 64 bits, so its halves are added apart.
+        let mut highs = Vec::new();
+        if !self.ranks.is_alone() {
+            highs.extend(sums.iter().map(|sum| sum >> 32));
+            sums.iter_mut().for_each(|sum| *sum &= u64::from(u32::MAX));
+            self.times.measure("exchange", || [&mut sums, &mut highs].map(|half| self.ranks.sum_counts(half)));
+        }
+        let sum = |bin: usize| u128::from(sums[bin]) + highs.get(bin).map_or(0, |&high| u128::from(high) << 32);
+        self.times.measure("statistics", || self.batches.add(self.pending, sum));
+        (self.pending, self.pending_on_one) = (0, 0);
         if self.batches.is_settled() {
             self.relative_error = self.target_error();
         }
         Ok(())
+    }
+
+    /// The time that it took, and its batches.
+    fn read(&self, saved: &[u8]) -> Result<(Duration, Batches)> {
+        let mut counts = state::counts(saved);
+        counts.next().map(Duration::from_nanos).zip(self.batches.restored(&mut counts)).ok_or_else(state::misfit)
     }
 
     fn target_error(&self) -> f64 {
@@ -97,14 +121,15 @@ impl<'a> PhotonSimulation<'a> {
         let stop = &self.model.setup.stop;
         let by_time = stop.seconds.map(|seconds| self.elapsed.as_secs_f64() / seconds);
         let by_error = stop.uncertainty.as_ref().map(|target| (target.relative / self.relative_error).powi(2));
-        let by_count = stop.histories.map(|histories| self.done() as f64 / histories as f64);
+        let done = self.next() - self.histories.start;
+        let by_count = stop.histories.map(|_| done as f64 / (self.histories.end - self.histories.start) as f64);
         let fraction = [by_count, by_time, by_error].into_iter().flatten().fold(0.0, f64::max).min(1.0);
         Progress {
-            done: self.done(),
+            done,
             unit: "histories",
             fraction: (fraction > 0.0).then_some(fraction),
             elapsed: self.elapsed,
-            finished: self.done() > 0 && fraction == 1.0 || self.done() >= stop.max_histories(),
+            finished: done > 0 && fraction == 1.0 || self.next() >= self.histories.end,
         }
     }
 }
@@ -114,39 +139,54 @@ impl Simulation for PhotonSimulation<'_> {
         if self.progress().finished {
             return Ok(self.progress());
         }
-        let (start, first) = (Instant::now(), self.done());
-        let until_collect = self.batches.room().min(MAX_PENDING) - self.pending;
-        let room = until_collect.min(self.model.setup.stop.max_histories() - first);
+        let (start, first, ranks) = (Instant::now(), self.next(), self.ranks.size() as u64);
+        let until_collect = (self.batches.room() - self.pending).min((MAX_PENDING - self.pending_on_one) * ranks);
+        let room = until_collect.min(self.histories.end - first);
         let count = self.pacer.next(room);
-        self.times.measure("transport", || self.transport.run(first..first + count))?;
-        self.pacer.record(count, start.elapsed());
-        self.pending += count;
-        if count == room {
+        let own = self.ranks.share(first..first + count);
+        if !own.is_empty() {
+            self.times.measure("transport", || self.transport.run(own))?;
+        }
+        self.pacer.record(count, self.ranks.slowest(start.elapsed()));
+        (self.pending, self.pending_on_one) = (self.pending + count, self.pending_on_one + count.div_ceil(ranks));
+        if count == room || self.pending_on_one == MAX_PENDING {
             self.collect()?;
         }
-        self.elapsed += start.elapsed();
+        self.elapsed += self.ranks.slowest(start.elapsed());
         Ok(self.progress())
     }
 
     fn save(&mut self) -> Result<Vec<u8>> {
         self.collect()?;
-        Ok([&(self.elapsed.as_nanos() as u64).to_le_bytes()[..], &self.batches.save()].concat())
+        Ok(state::pack_counts(|put| {
+            put(self.elapsed.as_nanos() as u64);
+            self.batches.save(put);
+        }))
     }
 
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        let restored =
-            state.split_first_chunk().and_then(|(nanos, batches)| self.batches.restore(batches).map(|()| nanos));
-        let nanos = restored.ok_or_else(|| Error::input("the checkpoint does not fit the scene's tallies"))?;
-        self.elapsed = Duration::from_nanos(u64::from_le_bytes(*nanos));
-        if self.batches.is_settled() {
+    fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        (self.elapsed, self.batches) = self.read(saved)?;
+        if self.next() > self.histories.end {
+            return Err(state::surplus(self.next(), "histories", self.histories.end));
+        } else if self.next() < self.histories.start {
+            return Err(state::misfit());
+        } else if self.batches.is_settled() {
             self.relative_error = self.target_error();
         }
         Ok(())
     }
 
+    fn merge(&mut self, saved: &[u8]) -> Result<()> {
+        let (elapsed, batches) = self.read(saved)?;
+        self.elapsed += elapsed;
+        self.batches.join(&batches);
+        Ok(())
+    }
+
     fn results(&mut self) -> Result<Results> {
         self.collect()?;
-        let mut warnings = results::run_warnings(&self.batches);
+        let batches = self.batches.with_head();
+        let mut warnings = results::run_warnings(&batches);
         if let Some(target) =
             self.model.setup.stop.uncertainty.as_ref().filter(|target| self.target_error() > target.relative)
         {
@@ -158,12 +198,12 @@ impl Simulation for PhotonSimulation<'_> {
                 format!("the run ended before {} reached its target uncertainty: {reached}", target.selection);
             warnings.push(Warning::new("uncertainty_not_reached", message));
         }
-        let histories = results::histories(self.batches.samples());
+        let histories = results::histories(batches.samples());
         let mut times = self.times.clone();
         times.merge(&self.transport.kernel_times());
         Ok(Results {
-            quantities: self.recipes.iter().map(|recipe| recipe.evaluate(&self.batches)).chain([histories]).collect(),
-            checks: vec![results::energy_balance(self.model, &self.batches)],
+            quantities: self.recipes.iter().map(|recipe| recipe.evaluate(&batches)).chain([histories]).collect(),
+            checks: vec![results::energy_balance(self.model, &batches)],
             warnings,
             seed: Some(self.model.setup.seed),
             times,

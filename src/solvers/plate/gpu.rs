@@ -6,14 +6,15 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::element::{PackedStiffness, Pair};
+use super::gpu_operator::Elements;
 use super::kernels::{Kernels, Sections};
 use super::material::{self, Material, Mode, RETURN_ITERATIONS, TANGENT_FLOOR};
 use super::model::{Model, PER_TASK};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader, StageTimes, Stream, record, wgsl};
-use crate::numerics::cg::{Cg, GpuCg, GpuOperator};
+use crate::numerics::cg::{Cg, GpuCg};
 
-const WORKGROUP_SIZE: usize = 128;
+pub(super) const WORKGROUP_SIZE: usize = 128;
 
 record! {
     struct Element {
@@ -33,7 +34,7 @@ record! {
     }
 }
 
-fn element_shader() -> Shader {
+pub(super) fn element_shader() -> Shader {
     Shader::default()
         .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
         .include(wgsl!("common/dispatch.wgsl", "plate/element.wgsl"))
@@ -49,14 +50,6 @@ pub(super) fn response_shader(material: &Material) -> Shader {
         .constant("PREDICT", Mode::Predict as u32)
         .constant("COMMIT", Mode::Commit as u32)
         .include(wgsl!("plate/material.wgsl", "plate/respond.wgsl"))
-}
-
-pub(super) fn force_shader() -> Shader {
-    element_shader().include(wgsl!("plate/corner_forces.wgsl"))
-}
-
-pub(super) fn operator_shader() -> Shader {
-    Shader::default().include(wgsl!("plate/operator.wgsl"))
 }
 
 /// About what a run takes of a GPU's memory.
@@ -93,20 +86,9 @@ impl<'a> GpuKernels<'a> {
         let state = gpu.storage("the material's state", count * material.fields_per_element())?;
         let (sections, stiffnesses) = (gpu.storage("the moments", count)?, gpu.storage("the stiffness", count)?);
         let pairs = gpu.storage("the elements' forces", count)?;
-        let mut slots = vec![[0; 3]; count];
-        (0..).zip(&model.corners).for_each(|(slot, &corner)| slots.as_flattened_mut()[corner as usize] = slot);
-        let element = |(index, slots)| {
-            let [first, second] = model.element(index).0.map(|offset| offset.as_vec2());
-            Element {
-                offsets: [first.x, first.y, second.x, second.y],
-                nodes: model.setup.mesh.triangles[index],
-                slots,
-                unused: 0,
-                padding: 0,
-            }
-        };
-        let elements =
-            gpu.table("the elements", &slots.into_par_iter().enumerate().map(element).collect::<Vec<_>>())?;
+        let nodes = Vec::from_iter(0..model.positions.len() as u32);
+        let elements = Elements::new(model, gpu, &nodes)?;
+        let table = elements.table(0..count, |node| node)?;
         let (step, terms) =
             (gpu.uniform("a step", &[Step::default()])?, gpu.uniform("the terms", &padded(&material.step(0.0).terms))?);
         let layers = gpu.uniform("the layers", &padded(&material.layers))?;
@@ -119,31 +101,15 @@ impl<'a> GpuKernels<'a> {
                 terms.binding(),
                 layers.binding(),
                 state.binding(),
-                elements.binding(),
+                table.binding(),
                 pairs.binding(),
                 stiffnesses.binding(),
                 sections.binding(),
             ],
         )?;
 
-        let cg = GpuCg::new(gpu, model.unknowns(), |z| {
-            let forces = gpu.storage::<[f32; 9]>("the corners' forces", count)?;
-            let freedoms: Vec<_> = model.freedoms.iter().map(|freedom| freedom.0.map(|entry| entry as f32)).collect();
-            let bindings = [
-                elements.binding(),
-                stiffnesses.read_only(),
-                gpu.table("the supports", &freedoms)?.binding(),
-                z.read_only(),
-                forces.binding(),
-            ];
-            let first_slots: Vec<u32> = model.starts.iter().map(|&start| start as u32).collect();
-            Ok(GpuOperator {
-                shader: operator_shader(),
-                bindings: vec![gpu.table("the nodes' corners", &first_slots)?.binding(), forces.read_only()],
-                turns: model.starts.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0),
-                before: vec![(gpu.kernel(&force_shader(), "find_corner_forces", &bindings)?, groups)],
-            })
-        })?;
+        let operator = |z: &Buffer<f32>| elements.operator(vec![elements.forces(&table, &stiffnesses, &nodes, z)?]);
+        let cg = GpuCg::new(gpu, model.unknowns(), operator)?;
         Ok(Self {
             model,
             stream: Stream::new(gpu)?,

@@ -3,6 +3,7 @@
 mod cpu;
 mod element;
 mod gpu;
+mod gpu_operator;
 mod kernels;
 mod loads;
 mod material;
@@ -13,11 +14,12 @@ mod preconditioner;
 mod results;
 mod scene;
 mod simulation;
+mod strips;
 mod supports;
 #[cfg(test)]
 mod tests;
 
-use super::{Measure, Plan, Problem, Simulation, Solver, benchmark, example};
+use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
@@ -48,15 +50,26 @@ impl Problem for Model {
         vec![results::set_up(self)]
     }
 
-    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
-        let kernels: Box<dyn Kernels> = match device.gpu() {
+    fn objection(&self, Share { ranks, .. }: Share) -> Option<String> {
+        if self.setup.multigrid {
+            return Some(
+                "multigrid runs on one process, where it is usually faster than any number under Jacobi; \
+                to divide the plate all the same, add --set preconditioner=jacobi"
+                    .into(),
+            );
+        }
+        (self.positions.len() < ranks.size()).then(|| "there are more ranks than nodes".into())
+    }
+
+    fn start(&self, device: &Device, share: Share) -> Result<Box<dyn Simulation + '_>> {
+        let mut kernels: Box<dyn Kernels> = match device.gpu() {
             Some(gpu) => Box::new(gpu::GpuKernels::new(self, gpu)?),
             None => Box::new(cpu::CpuKernels::new(self)),
         };
-        Ok(Box::new(simulation::PlateSimulation::new(
-            self,
-            kernels,
-            device.gpu().is_some_and(|gpu| !gpu.is_software()),
-        )))
+        if !share.ranks.is_alone() {
+            kernels = Box::new(strips::Divided::new(self, kernels, device, share.ranks)?);
+        }
+        let is_on_gpu = device.gpu().is_some_and(|gpu| !gpu.is_software());
+        Ok(Box::new(simulation::PlateSimulation::new(self, newton::Newton::new(self, kernels, is_on_gpu, share.ranks))))
     }
 }

@@ -11,9 +11,11 @@ use super::model::Model;
 use super::preconditioner;
 use crate::error::Result;
 use crate::gpu::StageTimes;
-use crate::numerics::cg::{self, Driver, Goal, Verdict};
+use crate::numerics::cg::{self, Driver, Goal, Preconditioner, Verdict};
+use crate::numerics::communicator::Ranks;
 use crate::numerics::multigrid::Transfer;
 use crate::numerics::vector;
+use crate::solvers::state;
 
 /// Of the largest motion so far: a smaller correction ends a step.
 const TOLERANCE: f64 = 1e-6;
@@ -60,6 +62,8 @@ pub(super) struct Newton<'a> {
     transfers: Vec<Arc<Transfer>>,
     driver: Driver,
     age: Option<Age>,
+    /// Jacobi's, which a checkpoint keeps so that a long solve can go on where it was.
+    diagonal: Vec<f64>,
     rebuild_cost: usize,
 
     step: Step,
@@ -68,6 +72,8 @@ pub(super) struct Newton<'a> {
     scale: f64,
     pub increment: Vec<f64>,
     residual: Vec<f64>,
+    /// In which that was found.
+    mode: Mode,
     /// Whether the stiffness is the true tangent.
     is_consistent: bool,
     iteration: usize,
@@ -77,19 +83,21 @@ pub(super) struct Newton<'a> {
 }
 
 impl<'a> Newton<'a> {
-    pub fn new(model: &'a Model, kernels: Box<dyn Kernels + 'a>, is_on_gpu: bool) -> Self {
+    pub fn new(model: &'a Model, kernels: Box<dyn Kernels + 'a>, is_on_gpu: bool, ranks: Ranks) -> Self {
         Self {
             model,
             kernels,
             transfers: preconditioner::transfers(model),
-            driver: Driver::new(),
+            driver: Driver::new(ranks),
             age: None,
+            diagonal: Vec::new(),
             rebuild_cost: REBUILD_COST[usize::from(!is_on_gpu)],
             step: model.setup.material.step(0.0),
             load: Vec::new(),
             scale: 0.0,
             increment: Vec::new(),
             residual: Vec::new(),
+            mode: Mode::Predict,
             is_consistent: false,
             iteration: 0,
             effort: Effort::default(),
@@ -118,7 +126,7 @@ impl<'a> Newton<'a> {
     }
 
     fn evaluate(&mut self, mode: Mode) -> Result<()> {
-        self.residual = self.unbalanced(mode)?;
+        (self.residual, self.mode) = (self.unbalanced(mode)?, mode);
         self.model.project(&mut self.residual);
         Ok(())
     }
@@ -134,14 +142,55 @@ impl<'a> Newton<'a> {
         setup.multigrid && setup.material.is_plastic() && self.age.as_ref().is_some_and(|age| age.when_new.is_some())
     }
 
+    fn precondition(&mut self, preconditioner: Preconditioner) -> Result<()> {
+        if let Preconditioner::Jacobi(diagonal) = &preconditioner {
+            self.diagonal = diagonal.clone();
+        }
+        self.age = Some(Age::default());
+        self.times.measure("load_preconditioner", || self.kernels.cg().precondition(preconditioner))
+    }
+
+    /// Coarse levels are not saved, so under multigrid a solve, which is short, starts again.
+    pub fn save(&mut self, is_in_step: bool) -> Result<[Vec<f64>; 3]> {
+        let flags = [(self.mode == Mode::Trial).into(), self.is_consistent.into(), self.iteration as f64];
+        let step = if is_in_step { [&flags[..], &self.increment].concat() } else { Vec::new() };
+        let is_long = is_in_step && !self.model.setup.multigrid;
+        let solve = if is_long { self.driver.save(self.kernels.cg())? } else { Vec::new() };
+        Ok([if self.age.is_some() { self.diagonal.clone() } else { Vec::new() }, step, solve])
+    }
+
+    /// `step` has the first three arguments of [`Self::begin`], if one was under way.
+    pub fn restore(
+        &mut self,
+        [diagonal, saved, solve]: [Vec<f64>; 3],
+        step: Option<(Vec<f64>, f64, f64)>,
+    ) -> Result<()> {
+        let unknowns = self.model.unknowns();
+        if diagonal.len() == unknowns {
+            self.precondition(Preconditioner::Jacobi(diagonal))?;
+        }
+        let Some((load, duration, scale)) = step else { return Ok(()) };
+        let (&[is_trial, is_consistent, iteration], increment) =
+            saved.split_first_chunk().filter(|(_, increment)| increment.len() == unknowns).ok_or_else(state::misfit)?;
+        (self.step, self.load, self.scale) = (self.model.setup.material.step(duration), load, scale);
+        (self.is_consistent, self.iteration, self.increment) =
+            (is_consistent > 0.0, iteration as usize, increment.into());
+        self.evaluate(if is_trial > 0.0 { Mode::Trial } else { Mode::Predict })?;
+        self.begin_solve()?;
+        if solve.is_empty() {
+            Ok(())
+        } else {
+            self.driver.restore(self.kernels.cg(), &solve, unknowns).ok_or_else(state::misfit)
+        }
+    }
+
     fn begin_solve(&mut self) -> Result<()> {
         if self.age.as_ref().is_none_or(|age| age.excess > self.rebuild_cost && self.is_stale()) {
             let stiffnesses = self.times.measure("read_stiffness", || self.kernels.stiffnesses())?;
             let built = self
                 .times
                 .measure("build_preconditioner", || preconditioner::build(self.model, &stiffnesses, &self.transfers));
-            self.times.measure("load_preconditioner", || self.kernels.cg().precondition(built))?;
-            self.age = Some(Age::default());
+            self.precondition(built)?;
         }
         // Jacobi's norm hardly sees smooth errors, so it must always go deep.
         let setup = &self.model.setup;

@@ -1,4 +1,4 @@
-//! The assembled stiffness, which serves only to precondition.
+//! The assembled stiffness, and the preconditioners that are made of it.
 
 use std::sync::Arc;
 
@@ -43,8 +43,8 @@ pub(super) fn transfers(model: &Model) -> Vec<Arc<Transfer>> {
     model.setup.mesh.parents.iter().rev().filter(|_| model.setup.multigrid).map(level).collect()
 }
 
-/// What the supports hold is cut loose, and keeps a stiffness of its own.
-fn assemble(model: &Model, stiffnesses: &[PackedStiffness]) -> Sparse {
+/// What the supports hold is cut loose. If the matrix `is_definite`, that keeps a stiffness of its own.
+pub(super) fn assemble(model: &Model, stiffnesses: &[PackedStiffness], is_definite: bool) -> Sparse {
     Sparse::from_rows(model.positions.len(), model.positions.len(), [3, 3], |node, row| {
         let mut own = DMat3::ZERO;
         for (index, corner) in model.corners_at(node) {
@@ -56,18 +56,15 @@ fn assemble(model: &Model, stiffnesses: &[PackedStiffness]) -> Sparse {
                 .zip(blocks)
                 .for_each(|(other, block)| add(row, other, between(model, [node, other], block)));
         }
-        let slope = (own.y_axis.y + own.z_axis.z) / 2.0;
-        add(
-            row,
-            node,
-            (DMat3::IDENTITY - model.freedoms[node].matrix())
-                * DMat3::from_diagonal(DVec3::new(own.x_axis.x, slope, slope)),
-        );
+        if is_definite {
+            let (slope, held) = ((own.y_axis.y + own.z_axis.z) / 2.0, DMat3::IDENTITY - model.freedoms[node].matrix());
+            add(row, node, held * DMat3::from_diagonal(DVec3::new(own.x_axis.x, slope, slope)));
+        }
     })
 }
 
 pub(super) fn build(model: &Model, stiffnesses: &[PackedStiffness], transfers: &[Arc<Transfer>]) -> Preconditioner {
-    let matrix = assemble(model, stiffnesses);
+    let matrix = assemble(model, stiffnesses, true);
     match model.setup.multigrid {
         true => Preconditioner::Multigrid(Hierarchy::bending(matrix, &model.positions, transfers)),
         false => Preconditioner::Jacobi(matrix.diagonal()),

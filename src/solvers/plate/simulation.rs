@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::kernels::Kernels;
 use super::model::Model;
 use super::newton::{Effort, Newton, Outcome};
 use super::results::{self, Fields, Log};
@@ -50,10 +49,10 @@ pub(super) struct PlateSimulation<'a> {
 }
 
 impl<'a> PlateSimulation<'a> {
-    pub fn new(model: &'a Model, kernels: Box<dyn Kernels + 'a>, is_on_gpu: bool) -> Self {
+    pub fn new(model: &'a Model, newton: Newton<'a>) -> Self {
         Self {
             model,
-            newton: Newton::new(model, kernels, is_on_gpu),
+            newton,
             position: Position { row: 0, ticks: 0, stride: TICKS },
             is_in_step: false,
             motion: vec![0.0; model.unknowns()],
@@ -99,12 +98,18 @@ impl<'a> PlateSimulation<'a> {
         1 << (relaxation.max(ticks) / CREEP_PARTS).clamp(TICKS / FINEST, TICKS).ilog2()
     }
 
-    fn begin_step(&mut self) -> Result<()> {
-        self.position.stride = self.position.stride.min(self.longest());
+    /// The load at the end of the next step, and its duration.
+    fn ahead(&self) -> (Vec<f64>, f64) {
         let Position { row, ticks, stride } = self.position;
         let [from, to] = [ticks, ticks + stride].map(|ticks| self.model.between_rows(row, self.share(ticks)));
-        let guess = self.pace.take().map(|pace| vector::scaled(&pace, stride as f64));
-        self.newton.begin(self.model.load(&to), to.time - from.time, self.largest_motion, guess)
+        (self.model.load(&to), to.time - from.time)
+    }
+
+    fn begin_step(&mut self) -> Result<()> {
+        self.position.stride = self.position.stride.min(self.longest());
+        let guess = self.pace.take().map(|pace| vector::scaled(&pace, self.position.stride as f64));
+        let (load, duration) = self.ahead();
+        self.newton.begin(load, duration, self.largest_motion, guess)
     }
 
     fn end_step(&mut self) -> Result<()> {
@@ -166,40 +171,46 @@ impl Simulation for PlateSimulation<'_> {
         })
     }
 
-    /// A step that is under way starts again.
     fn save(&mut self) -> Result<Vec<u8>> {
         let (Position { row, ticks, stride }, Effort { solves, iterations, most_iterations }) =
             (self.position, &self.newton.effort);
         let counts =
             [row, ticks as usize, stride as usize, *solves, *iterations, *most_iterations].map(|count| count as f64);
-        let material = self.newton.kernels.state()?;
+        let (material, [diagonal, step, solve]) = (self.newton.kernels.state()?, self.newton.save(self.is_in_step)?);
         Ok(state::pack(&[
             &counts,
             &[self.elapsed.as_secs_f64(), self.largest_motion],
             &self.motion,
             material.as_flattened(),
             &self.log.save(),
+            self.pace.as_deref().unwrap_or_default(),
+            &self.runaway.map_or(Vec::new(), |(row, ticks)| vec![row as f64, ticks as f64]),
+            &diagonal,
+            &step,
+            &solve,
         ]))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
         let fields = self.model.element_count() * self.model.setup.material.fields_per_element();
-        let [counts, sizes, motion, material, log] =
-            state::unpack(saved, [Some(6), Some(2), Some(self.motion.len()), Some(4 * fields), None])?;
+        let lengths = [6, 2, self.motion.len(), 4 * fields];
+        let [counts, sizes, motion, material, log, pace, runaway, newton @ ..] =
+            state::unpack::<10>(saved, std::array::from_fn(|i| lengths.get(i).copied()))?;
         let [row, ticks, stride, solves, iterations, most_iterations] = std::array::from_fn(|i| counts[i] as usize);
         self.log.restore(&log).ok_or_else(state::misfit)?;
         self.position = Position { row, ticks: ticks as u64, stride: stride as u64 };
         self.newton.effort = Effort { solves, iterations, most_iterations };
         (self.elapsed, self.largest_motion, self.motion) =
             (Duration::try_from_secs_f64(sizes[0]).unwrap_or_default(), sizes[1], motion);
+        self.pace = (pace.len() == self.motion.len()).then_some(pace);
+        self.runaway = runaway.first_chunk().map(|&[row, ticks]| (row as usize, ticks as u64));
         self.newton.kernels.set_state(material.as_chunks().0);
-        Ok(())
+        self.is_in_step = !newton[1].is_empty() && !self.has_ended();
+        let step = self.is_in_step.then(|| self.ahead()).map(|(load, duration)| (load, duration, self.largest_motion));
+        self.newton.restore(newton, step)
     }
 
     fn results(&mut self) -> Result<Results> {
-        if self.position.row < self.model.setup.steps.len() {
-            self.exports.push(self.log.frame(self.model, self.position.row));
-        }
         // A solver that is merely stuck says nothing of the plate.
         let Position { row, ticks, stride } = self.position;
         let collapsed = stride == 0
@@ -207,6 +218,7 @@ impl Simulation for PlateSimulation<'_> {
                 .runaway
                 .is_some_and(|runaway| runaway.0 == row && runaway.1.abs_diff(ticks) <= BRACKET * self.finest());
         let mut results = results::of(self.model, &self.log, &self.newton.effort, stride == 0, collapsed);
+        results.exports.extend((row < self.model.setup.steps.len()).then(|| self.log.frame(self.model, row)));
         results.times = self.newton.times.clone();
         results.times.merge(&self.newton.kernels.kernel_times());
         Ok(results)

@@ -132,6 +132,6 @@ fn shaders_translate_and_share_their_layouts() {
         shader.assert_translates(true);
         shader.assert_layouts(gpu::RECORDS);
     }
-    gpu::force_shader().assert_translates(true);
-    crate::numerics::cg::direct_shader::<f32>(gpu::operator_shader(), false).assert_translates(true);
+    super::gpu_operator::force_shader().assert_translates(true);
+    crate::numerics::cg::direct_shader::<f32>(super::gpu_operator::operator_shader(), false).assert_translates(true);
 }

@@ -13,7 +13,7 @@ mod simulation;
 mod state;
 mod survey;
 
-use super::{Measure, Plan, Problem, Simulation, Solver, benchmark, example};
+use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
@@ -48,7 +48,7 @@ impl Problem for Model {
         results::set_up(self)
     }
 
-    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
+    fn start(&self, device: &Device, _: Share) -> Result<Box<dyn Simulation + '_>> {
         Ok(Box::new(simulation::PorousSimulation::new(self, device)?))
     }
 }

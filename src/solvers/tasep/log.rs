@@ -52,16 +52,26 @@ impl Log {
         self.astray += readings.iter().filter(|reading| reading.is_astray()).count() as u64;
     }
 
-    /// As whole numbers.
-    pub fn save(&self, out: &mut Vec<f64>) {
-        out.push(self.astray as f64);
-        for Moment { jumps, crossings, bulk, occupations } in &self.moments {
-            [jumps, crossings, bulk].into_iter().for_each(|tally| tally.save(out));
-            out.extend(occupations.iter().map(|&sum| sum as f64));
+    /// Takes in other replicas.
+    pub fn merge(&mut self, other: &Self) {
+        self.astray += other.astray;
+        for (own, other) in self.moments.iter_mut().zip(&other.moments) {
+            own.jumps.merge(&other.jumps);
+            own.crossings.merge(&other.crossings);
+            own.bulk.merge(&other.bulk);
+            own.occupations.iter_mut().zip(&other.occupations).for_each(|(sum, other)| *sum += other);
         }
     }
 
-    pub fn restore(&mut self, saved: &mut impl Iterator<Item = u64>) -> Option<()> {
+    pub fn save(&self, put: &mut dyn FnMut(u64)) {
+        put(self.astray);
+        for Moment { jumps, crossings, bulk, occupations } in &self.moments {
+            [jumps, crossings, bulk].into_iter().for_each(|tally| tally.save(put));
+            occupations.iter().for_each(|&sum| put(sum));
+        }
+    }
+
+    pub fn restore(&mut self, saved: &mut dyn Iterator<Item = u64>) -> Option<()> {
         self.astray = saved.next()?;
         for Moment { jumps, crossings, bulk, occupations } in &mut self.moments {
             [jumps, crossings, bulk].into_iter().try_for_each(|tally| tally.restore(saved))?;

@@ -19,8 +19,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod theory;
+mod wave;
 
-use super::{Measure, Plan, Problem, Simulation, Solver, benchmark, example};
+use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
@@ -55,7 +56,15 @@ impl Problem for Model {
         results::set_up(self)
     }
 
-    fn start(&self, device: &Device) -> Result<Box<dyn Simulation + '_>> {
-        Ok(Box::new(simulation::TasepSimulation::new(self, device)?))
+    fn amounts(&self) -> &'static [&'static str] {
+        &["samples"]
+    }
+
+    fn objection(&self, _: Share) -> Option<String> {
+        None
+    }
+
+    fn start(&self, device: &Device, share: Share) -> Result<Box<dyn Simulation + '_>> {
+        Ok(Box::new(simulation::TasepSimulation::new(self, device, share)?))
     }
 }

@@ -1,178 +1,210 @@
-//! Size after size, and wave after wave of replicas, from time to time.
+//! Size after size, and wave after wave of replicas, from time to time. Ranks keep in step, each with a part of
+//! every wave and with logs of its own.
 
+use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::automaton::Automaton;
-use super::kernels::{self, Kernels};
 use super::log::Log;
-use super::model::{Ensemble, Model};
-use super::replica::{HEAD, Replica};
+use super::model::Model;
 use super::results;
+use super::wave::{Engine, Parked, Wave};
 use crate::error::Result;
-use crate::gpu::{Device, Pacer, StageTimes};
-use crate::solvers::{Progress, Results, Simulation, state};
+use crate::gpu::{Device, StageTimes};
+use crate::solvers::{Progress, Results, Share, Simulation, state};
 
 /// An advance goes on to more work while it is younger than this.
 const PATIENCE: Duration = Duration::from_millis(50);
-/// The turns of the first piece of work, times the words of a wave.
-const FIRST_PIECE: usize = 1 << 16;
-
-/// What runs one ensemble.
-struct Engine {
-    automaton: Arc<Automaton>,
-    kernels: Box<dyn Kernels>,
-    capacity: usize,
-    /// In turns of a wave. One that is not full takes no longer.
-    pacer: Pacer,
-}
 
 pub(super) struct TasepSimulation<'a> {
     model: &'a Model,
     device: Device,
+    share: Share,
     logs: Vec<Log>,
-    /// The ensemble under way, or their number at the end.
-    current: usize,
+    /// The replicas of each ensemble that no wave has taken yet.
+    unbegun: Vec<Range<u64>>,
     engine: Engine,
-    /// Its replicas; between two waves, none.
-    wave: Range<u64>,
-    /// Those that the wave has made, with its warm-up.
-    turns: u64,
-    /// The times that it has been read at.
-    readings: usize,
+    /// What the engine holds.
+    wave: Option<Wave>,
+    /// From a checkpoint, whose waves may be larger than the engine's.
+    parked: VecDeque<Parked>,
     times: StageTimes,
     elapsed: Duration,
 }
 
-impl Engine {
-    /// It has room for at least so many `replicas`.
-    fn new(ensemble: &Ensemble, replicas: usize, device: &Device) -> Result<Self> {
-        let automaton = Arc::new(Automaton::new(&ensemble.process));
-        let is_hardware = device.gpu().is_some_and(|gpu| !gpu.is_software());
-        let capacity = kernels::wave_size(automaton.sites, ensemble.samples, is_hardware).max(replicas);
-        let pacer = Pacer::new(FIRST_PIECE.div_ceil(capacity * automaton.words()) as u64, u64::MAX);
-        Ok(Self { kernels: kernels::start(automaton.clone(), capacity, device)?, automaton, capacity, pacer })
+/// A saved state, but for its parked waves.
+struct Saved {
+    elapsed: Duration,
+    first_unbegun: Vec<u64>,
+    logs: Vec<Log>,
+}
+
+fn restore_logs(model: &Model, saved: &mut dyn Iterator<Item = u64>) -> Result<Vec<Log>> {
+    let mut logs = results::empty_logs(model);
+    logs.iter_mut().try_for_each(|log| log.restore(saved)).ok_or_else(state::misfit)?;
+    Ok(logs)
+}
+
+impl Saved {
+    fn read(model: &Model, saved: &mut dyn Iterator<Item = u64>) -> Result<Self> {
+        let elapsed = Duration::from_nanos(saved.next().unwrap_or(0));
+        Ok(Self {
+            elapsed,
+            first_unbegun: saved.take(model.ensembles.len()).collect(),
+            logs: restore_logs(model, saved)?,
+        })
     }
 }
 
 impl<'a> TasepSimulation<'a> {
-    pub fn new(model: &'a Model, device: &Device) -> Result<Self> {
+    pub fn new(model: &'a Model, device: &Device, share: Share) -> Result<Self> {
+        let unbegun = Vec::from_iter(model.ensembles.iter().map(|own| share.shard.of(0..own.samples)));
         Ok(Self {
             model,
             device: device.clone(),
+            share,
             logs: results::empty_logs(model),
-            current: 0,
-            engine: Engine::new(&model.ensembles[0], 0, device)?,
-            wave: 0..0,
-            turns: 0,
-            readings: 0,
+            engine: Engine::new(model, 0, model.ensembles[0].samples.div_ceil(share.shard.count), device, share.ranks)?,
+            unbegun,
+            wave: None,
+            parked: VecDeque::new(),
             times: StageTimes::default(),
             elapsed: Duration::ZERO,
         })
     }
 
-    fn change_engine(&mut self, replicas: usize) -> Result<()> {
-        if let Some(ensemble) = self.model.ensembles.get(self.current) {
-            self.times.merge(&self.engine.kernels.times());
-            self.engine = Engine::new(ensemble, replicas, &self.device)?;
-        }
-        Ok(())
+    /// That of the next wave.
+    fn next_ensemble(&self) -> Option<usize> {
+        let unbegun = self.unbegun.iter().position(|replicas| !replicas.is_empty());
+        self.parked.front().map(|parked| parked.wave.ensemble).or(unbegun)
     }
 
-    /// Begins a wave, marches it some way, or reads it.
-    fn work(&mut self, ensemble: &Ensemble) -> Result<()> {
-        let Engine { automaton, kernels, capacity, pacer } = &mut self.engine;
-        if self.wave.is_empty() {
-            self.wave.end = ensemble.samples.min(self.wave.start + *capacity as u64);
-            let first = ensemble.stream(self.wave.start);
-            return kernels.begin(self.model.seed, first..first + (self.wave.end - self.wave.start));
+    fn is_done(&self) -> bool {
+        self.wave.is_none() && self.next_ensemble().is_none()
+    }
+
+    fn begin_wave(&mut self, ensemble: usize) -> Result<Wave> {
+        if self.engine.ensemble != ensemble {
+            self.times.merge(&self.engine.times());
+            let replicas = self.model.ensembles[ensemble].samples.div_ceil(self.share.shard.count);
+            self.engine = Engine::new(self.model, ensemble, replicas, &self.device, self.share.ranks)?;
         }
-        let per_step = ensemble.process.turns_per_step();
-        let (warm, due) = (ensemble.warm_up * per_step, (ensemble.warm_up + ensemble.times[self.readings]) * per_step);
-        if self.turns < due {
-            let (turns, start) =
-                (pacer.next((if self.turns < warm { warm } else { due }) - self.turns), Instant::now());
-            kernels.march(turns)?;
-            pacer.record(turns, start.elapsed());
-            self.turns += turns;
-            if self.turns == warm {
-                kernels.reset();
+        if let Some(parked) = self.parked.front_mut() {
+            let first = parked.split(self.engine.capacity);
+            self.parked.retain(|parked| !parked.wave.replicas.is_empty());
+            self.engine.take(&first);
+            return Ok(first.wave);
+        }
+        let unbegun = &mut self.unbegun[ensemble];
+        let replicas = unbegun.start..unbegun.end.min(unbegun.start + self.engine.capacity);
+        unbegun.start = replicas.end;
+        let wave = Wave { ensemble, replicas, turns: 0, readings: 0 };
+        self.engine.begin(self.model, &wave).map(|()| wave)
+    }
+
+    fn work(&mut self) -> Result<()> {
+        self.wave = match self.wave.take() {
+            Some(mut wave) => {
+                let (log, times) = (&mut self.logs[wave.ensemble], self.model.ensembles[wave.ensemble].times.len());
+                self.engine.work(self.model, &mut wave, log, &mut self.times)?;
+                (wave.readings < times).then_some(wave)
             }
-            return Ok(());
-        }
-        let readings = kernels.readings()?;
-        let set = if self.model.has_profiles { kernels.occupations()? } else { Vec::new() };
-        let log = &mut self.logs[self.current];
-        self.times.measure("sums", || log.add(self.readings, automaton, self.wave.clone(), &readings, &set));
-        self.readings += 1;
-        if self.readings == ensemble.times.len() {
-            (self.wave.start, self.turns, self.readings) = (self.wave.end, 0, 0);
-        }
-        if self.wave.start == ensemble.samples {
-            (self.current, self.wave) = (self.current + 1, 0..0);
-            self.change_engine(0)?;
-        }
+            None => self.next_ensemble().map(|ensemble| self.begin_wave(ensemble)).transpose()?,
+        };
         Ok(())
     }
 
-    fn updates_done(&self) -> u64 {
-        let (ended, rest) = self.model.ensembles.split_at(self.current);
-        let under_way = rest.first().map_or(0, |own| {
-            let each = self.turns / own.process.turns_per_step() * own.process.updates_per_step();
-            self.wave.start * own.updates() + (self.wave.end - self.wave.start) * each
+    /// Of the whole shard, and those that are left.
+    fn updates(&self) -> [u64; 2] {
+        let (ensembles, count) = (&self.model.ensembles, |replicas: &Range<u64>| replicas.end - replicas.start);
+        let all = ensembles.iter().map(|own| count(&self.share.shard.of(0..own.samples)) * own.updates());
+        let unbegun = ensembles.iter().zip(&self.unbegun).map(|(own, replicas)| count(replicas) * own.updates());
+        let under_way = self.wave.iter().chain(self.parked.iter().map(|parked| &parked.wave)).map(|wave| {
+            let own = &ensembles[wave.ensemble];
+            let done = wave.turns / own.process.turns_per_step() * own.process.updates_per_step();
+            count(&wave.replicas) * own.updates().saturating_sub(done)
         });
-        under_way + ended.iter().map(|own| own.samples * own.updates()).sum::<u64>()
+        [all.sum(), unbegun.chain(under_way).sum()]
+    }
+
+    fn add_logs(&mut self, others: &[Log]) {
+        self.logs.iter_mut().zip(others).for_each(|(log, other)| log.merge(other));
+    }
+
+    /// Moves all that the ranks have logged to rank 0.
+    fn gather_logs(&mut self) -> Result<()> {
+        let ranks = self.share.ranks;
+        let handed =
+            if ranks.leads() { Vec::new() } else { std::mem::replace(&mut self.logs, results::empty_logs(self.model)) };
+        let parts = ranks.gather(state::pack_counts(|put| handed.iter().for_each(|log| log.save(put))));
+        for part in parts.iter().skip(1) {
+            self.add_logs(&restore_logs(self.model, &mut state::counts(part))?);
+        }
+        Ok(())
     }
 }
 
 impl Simulation for TasepSimulation<'_> {
     fn advance(&mut self) -> Result<Progress> {
-        let (start, ensembles) = (Instant::now(), &self.model.ensembles);
-        while let Some(ensemble) = ensembles.get(self.current).filter(|_| start.elapsed() < PATIENCE) {
-            self.work(ensemble)?;
+        let start = Instant::now();
+        while !self.is_done() && self.share.ranks.slowest(start.elapsed()) < PATIENCE {
+            self.work()?;
         }
         self.elapsed += start.elapsed();
-        let (done, all) = (self.updates_done(), ensembles.iter().map(|own| own.samples * own.updates()).sum::<u64>());
+        let [all, left] = self.updates();
         Ok(Progress {
-            done,
-            unit: if ensembles[0].process.ends.is_some() { "site updates" } else { "particle updates" },
-            fraction: (done > 0).then(|| done as f64 / all as f64),
+            done: all - left,
+            unit: if self.model.ensembles[0].process.ends.is_some() { "site updates" } else { "particle updates" },
+            fraction: (all > left).then(|| (all - left) as f64 / all as f64),
             elapsed: self.elapsed,
-            finished: self.current == ensembles.len(),
+            finished: self.is_done(),
         })
     }
 
     /// With the wave that is under way, which may have taken hours.
     fn save(&mut self) -> Result<Vec<u8>> {
-        let place = [self.current as u64, self.wave.start, self.turns, self.readings as u64].map(|own| own as f64);
-        let replicas = if self.wave.is_empty() { Vec::new() } else { self.engine.kernels.replicas()? };
-        let (words, mut logs) = (replicas.iter().flat_map(Replica::to_words).map(f64::from), Vec::new());
-        self.logs.iter().for_each(|log| log.save(&mut logs));
-        Ok(state::pack(&[&place, &[self.elapsed.as_secs_f64()], &logs, &Vec::from_iter(words)]))
+        self.gather_logs()?;
+        let held = self.wave.as_ref().map(|wave| self.engine.park(wave)).transpose()?;
+        Ok(state::pack_counts(|put| {
+            put(self.elapsed.as_nanos() as u64);
+            self.unbegun.iter().for_each(|replicas| put(replicas.start));
+            self.logs.iter().for_each(|log| log.save(put));
+            held.iter().chain(&self.parked).for_each(|parked| parked.save(put));
+        }))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
-        let [place, seconds, logs, words] = state::unpack(saved, [Some(4), Some(1), None, None])?;
-        let [current, first, turns, readings] = std::array::from_fn(|index| place[index] as u64);
-        let ensemble = self.model.ensembles.get(current as usize).ok_or_else(state::misfit)?;
-        let words = Vec::from_iter(words.iter().map(|&word| word as u32));
-        let replicas = words.chunks_exact(HEAD + ensemble.process.sites.div_ceil(32)).map(Replica::from_words);
-        let (replicas, mut logs) = (Vec::from_iter(replicas), logs.iter().map(|&own| own as u64));
-        let fits = first + replicas.len() as u64 <= ensemble.samples && (readings as usize) < ensemble.times.len();
-        self.logs.iter_mut().try_for_each(|log| log.restore(&mut logs)).filter(|()| fits).ok_or_else(state::misfit)?;
-        (self.current, self.wave) = (current as usize, first..first + replicas.len() as u64);
-        (self.turns, self.readings) = (turns, readings as usize);
-        self.elapsed = Duration::try_from_secs_f64(seconds[0]).unwrap_or_default();
-        self.change_engine(replicas.len())?;
-        self.engine.kernels.set_replicas(replicas);
+        let mut saved = state::counts(saved).peekable();
+        let Saved { elapsed, first_unbegun, logs } = Saved::read(self.model, &mut saved)?;
+        for (unbegun, first) in self.unbegun.iter_mut().zip(first_unbegun) {
+            if first > unbegun.end {
+                return Err(state::surplus(first, "samples", unbegun.end));
+            }
+            unbegun.start = first;
+        }
+        while saved.peek().is_some() {
+            self.parked.push_back(Parked::restore(self.model, &mut saved).ok_or_else(state::misfit)?);
+        }
+        if self.share.ranks.leads() {
+            self.logs = logs;
+        }
+        self.elapsed = elapsed;
+        Ok(())
+    }
+
+    fn merge(&mut self, saved: &[u8]) -> Result<()> {
+        let Saved { elapsed, logs, .. } = Saved::read(self.model, &mut state::counts(saved))?;
+        self.add_logs(&logs);
+        self.elapsed += elapsed;
+        self.unbegun.iter_mut().for_each(|replicas| replicas.start = replicas.end);
         Ok(())
     }
 
     fn results(&mut self) -> Result<Results> {
-        let mut results = results::of(self.model, &self.logs, self.current == self.model.ensembles.len());
+        self.gather_logs()?;
+        let mut results = results::of(self.model, &self.logs, self.is_done() && self.share.ranks.leads());
         results.times = self.times.clone();
-        results.times.merge(&self.engine.kernels.times());
+        results.times.merge(&self.engine.times());
         Ok(results)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ethnum::I256;
 use rayon::prelude::*;
 
-use super::histogram::Histogram;
+use super::histogram::{Histogram, MAX_BINS};
 use crate::numerics::batches::Estimate;
 
 /// Replica i belongs to batch i mod this.
@@ -103,7 +103,7 @@ impl Tally {
     {
         let mut parts = Vec::from_iter(self.0.iter().map(parts));
         let total: [P; N] = std::array::from_fn(|index| parts.iter().map(|part| part[index]).sum());
-        if self.samples() < BATCHES as u64 {
+        if self.0.iter().any(|batch| batch.sums[0] == 0) {
             parts.clear();
         }
         let without = parts.iter().map(|part| statistic(std::array::from_fn(|index| total[index] - part[index])));
@@ -133,20 +133,28 @@ impl Tally {
         Histogram::joined(self.0.iter().map(|batch| &batch.histogram), most)
     }
 
-    pub fn save(&self, out: &mut Vec<f64>) {
-        for Batch { sums, histogram: Histogram { shift, first, counts } } in &self.0 {
-            out.extend(
-                sums.iter().flat_map(|sum| (0..8).map(move |limb| f64::from((sum >> (32 * limb as u32)).as_u32()))),
-            );
-            out.extend([u64::from(*shift), *first, counts.len() as u64].iter().chain(counts).map(|&own| own as f64));
+    pub fn merge(&mut self, other: &Self) {
+        for (batch, other) in self.0.iter_mut().zip(&other.0) {
+            batch.sums.iter_mut().zip(other.sums).for_each(|(sum, other)| *sum = sum.wrapping_add(other));
+            batch.histogram = Histogram::joined([&batch.histogram, &other.histogram].into_iter(), MAX_BINS);
         }
     }
 
-    pub fn restore(&mut self, saved: &mut impl Iterator<Item = u64>) -> Option<()> {
+    pub fn save(&self, put: &mut dyn FnMut(u64)) {
+        for Batch { sums, histogram: Histogram { shift, first, counts } } in &self.0 {
+            let limbs = sums.iter().flat_map(|sum| (0..4u32).map(move |limb| (sum >> (64 * limb)).as_u64()));
+            limbs
+                .chain([u64::from(*shift), *first, counts.len() as u64])
+                .chain(counts.iter().copied())
+                .for_each(&mut *put);
+        }
+    }
+
+    pub fn restore(&mut self, saved: &mut dyn Iterator<Item = u64>) -> Option<()> {
         for batch in &mut self.0 {
             for sum in &mut batch.sums {
                 *sum =
-                    (0..8u32).try_fold(I256::ZERO, |sum, limb| Some(sum | I256::from(saved.next()?) << (32 * limb)))?;
+                    (0..4u32).try_fold(I256::ZERO, |sum, limb| Some(sum | I256::from(saved.next()?) << (64 * limb)))?;
             }
             let (shift, first, bins) = (saved.next()?.min(63) as u32, saved.next()?, saved.next()?);
             batch.histogram =

@@ -174,8 +174,8 @@ fn a_tally_does_not_depend_on_its_pieces() {
     };
     assert!(tally(37) == tally(10_000));
     let (mut saved, mut restored) = (Vec::new(), Tally::default());
-    tally(37).save(&mut saved);
-    restored.restore(&mut saved.iter().map(|&own| own as u64)).unwrap();
+    tally(37).save(&mut |count| saved.push(count));
+    restored.restore(&mut saved.into_iter()).unwrap();
     assert!(restored == tally(37) && restored.histogram(64).counts.iter().sum::<u64>() == 10_000);
 }
 

@@ -47,7 +47,7 @@ pub(in crate::solvers::beam) fn add_orbits(model: &Model, scan: &Scan, results: 
     let mut troubles = IndexMap::<(&str, String), Vec<f64>>::new();
     for (entry, &energy) in scan.entries.iter().zip(&scan.request.energies) {
         let own = match &entry.orbit {
-            Err(reason) => vec![("no_closed_orbit", format!("there is no closed orbit, because {reason}"))],
+            Err(reason) => vec![("no_closed_orbit", format!("there is no closed orbit, because {}", reason.text()))],
             Ok(orbit) => {
                 let unstable = ["radial", "vertical"].into_iter().zip(orbit.tunes).filter(|(_, tune)| tune.is_nan());
                 unstable
