@@ -56,7 +56,7 @@ fn monte_carlo_results_do_not_depend_on_the_number_of_ranks() {
         ("photon", by_error, "--device cpu".into()),
         ("photon", "--set histories=2", gpu()),
         ("tasep", "--set times.1=200 --set samples=[2,331]", gpu()),
-        ("tasep", "--set times.1=20 --set times.0=5 --set samples=[100003,70]", "--device cpu".into()),
+        ("tasep", "--set times=[5,50] --set samples=[100003,70]", "--device cpu".into()),
     ] {
         let desk = Desk::with(case);
         for ranks in 1..=3 {

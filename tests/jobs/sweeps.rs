@@ -76,16 +76,17 @@ fn a_stopped_study_goes_on_within_its_variant() {
     let desk = Desk::with("heat");
     let study = format!("run scene.json {} --sweep sources.coil.power=100W,200W", gpu());
     let first = "out/scene/sources.coil.power=100W";
-    desk.interrupt(&study, first, "INT");
+    // Its first frame is not written again.
+    let stamp = || desk.path(first).join("fields.0000.vtr").metadata().and_then(|own| own.modified()).ok();
+    let mut running = desk.begin(&format!("exec \"$0\" {study}"), first);
+    wait_until(|| stamp().is_some());
+    assert_eq!(running.stop("INT"), Some(130));
     assert_eq!(column(&desk, "status"), ["partial"; 2]);
-    // It is not written again.
-    let frame = desk.files(first).into_iter().find(|name| name.ends_with(".vtr") && name.starts_with("fields"));
-    let stamp = || frame.as_ref().map(|name| desk.path(first).join(name).metadata().unwrap().modified().unwrap());
     let before = stamp();
     desk.json(&study, &[]);
     let whole = desk.json(&format!("run scene.json {} --out whole", gpu()), &[]);
     desk.assert_identical(first, "whole");
-    assert!(before.is_some() && stamp() == before);
+    assert_eq!(stamp(), before);
     let last = whole["results"]["temperature.top"]["value"].as_array().unwrap().last().unwrap();
     assert_eq!(*last, numbers(&desk, "temperature.top.last [K]")[0]);
 }

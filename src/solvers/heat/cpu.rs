@@ -129,7 +129,7 @@ impl Kernels for CpuKernels<'_> {
         Ok([self.levels.clone(), self.peaks.clone()])
     }
 
-    fn set_state(&mut self, levels: &[f64], peaks: &[f64]) {
+    fn set_state(&mut self, levels: &[f64], peaks: &[f64], _: &[f64]) {
         (self.levels, self.peaks) = (levels.to_vec(), peaks.to_vec());
     }
 }

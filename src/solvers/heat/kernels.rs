@@ -68,7 +68,12 @@ pub(super) trait Kernels {
     /// The accepted levels, and the highest that each has had.
     fn state(&mut self) -> Result<[Vec<f64>; 2]>;
 
-    fn set_state(&mut self, levels: &[f64], peaks: &[f64]);
+    /// By how many units each cell of a 64-bit state differs from its level in f64. Other states have none.
+    fn remainders(&mut self) -> Result<Vec<f64>> {
+        Ok(Vec::new())
+    }
+
+    fn set_state(&mut self, levels: &[f64], peaks: &[f64], remainders: &[f64]);
 
     fn times(&self) -> StageTimes {
         StageTimes::default()
@@ -81,6 +86,19 @@ impl Extremes {
         let [stiffness, error, rate, coldest, hottest, hottest_lattice, invalid] =
             rows.fold([f64::MIN; EXTREMES], larger);
         Self { stiffness, error, rate, coldest: -coldest, hottest, hottest_lattice, is_invalid: invalid != 0.0 }
+    }
+
+    /// The row that [`Self::largest_of`] makes these of.
+    pub fn to_row(self) -> [f64; EXTREMES] {
+        [
+            self.stiffness,
+            self.error,
+            self.rate,
+            -self.coldest,
+            self.hottest,
+            self.hottest_lattice,
+            self.is_invalid.into(),
+        ]
     }
 
     /// Of Euler's method.
@@ -118,6 +136,6 @@ pub(super) fn start<'a>(model: &'a Model, transient: &'a Transient, device: &Dev
         (Some(gpu), Precision::Double) => Box::new(GpuKernels::<f64>::new(model, transient, gpu)?),
         (Some(gpu), _) => Box::new(GpuKernels::<f32>::new(model, transient, gpu)?),
     };
-    kernels.set_state(&transient.initial, &transient.initial);
+    kernels.set_state(&transient.initial, &transient.initial, &[]);
     Ok(kernels)
 }

@@ -85,15 +85,28 @@ impl<'a> Stepper<'a> {
         (self.extremes, self.loads) = (extremes, Some(loads));
     }
 
+    /// The next break or output, and the loads until then.
+    fn ahead(&self) -> (f64, impl Fn(f64) -> Arc<Loads> + use<'a>) {
+        let stop = self.transient.timeline.next_stop(self.model.body.drives(), self.pace.time);
+        (stop, loads_within(&self.model.body, self.pace.time.midpoint(stop)))
+    }
+
+    /// Of the accepted state; but none at the start, or where the loads jump.
+    pub fn lasting_extremes(&self) -> Option<Extremes> {
+        (self.loads.as_ref() == Some(&self.ahead().1(self.pace.time))).then_some(self.extremes)
+    }
+
+    pub fn restore(&mut self, pace: Pace, lasting_extremes: Option<Extremes>) {
+        self.pace = pace;
+        if let Some(extremes) = lasting_extremes {
+            self.take_in(extremes, self.ahead().1(pace.time));
+        }
+    }
+
     pub fn round(&mut self) -> Result<Outcome> {
-        let (body, transient, time) = (&self.model.body, self.transient, self.pace.time);
-        let stop = transient.timeline.next_stop(body.drives(), time);
-        let loads = loads_within(body, time.midpoint(stop));
-        // At the start, and after a jump.
-        if self.loads.as_ref() != Some(&loads(time)) {
-            if self.loads.is_some() {
-                (self.pace.stride, self.pace.coasting) = (0.0, 0);
-            }
+        let (transient, time, (stop, loads)) = (self.transient, self.pace.time, self.ahead());
+        if self.lasting_extremes().is_none() {
+            (self.pace.stride, self.pace.coasting) = (0.0, 0);
             let extremes = self.kernels.survey(Subject::Accepted, &loads(time))?.extremes;
             self.take_in(extremes, loads(time));
         }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::kernels;
+use super::kernels::{self, Extremes};
 use super::model::{Loads, Model, Precision, Transient};
 use super::results::{self, Log, Shown};
 use super::stepping::{Outcome, Pace, Round, Stepper};
@@ -151,19 +151,22 @@ impl Simulation for TransientSimulation<'_> {
             self.elapsed.as_secs_f64(),
         ];
         let [totals, outputs, history] = self.log.save();
-        Ok(state::pack(&[&counts, &self.shown.levels, &self.shown.peaks, &totals, &outputs, &history]))
+        let extremes = self.stepper.lasting_extremes().map_or(Vec::new(), |own| own.to_row().into());
+        let (Shown { levels, peaks, .. }, remainders) = (&self.shown, self.stepper.kernels.remainders()?);
+        Ok(state::pack(&[&counts, levels, peaks, &remainders, &extremes, &totals, &outputs, &history]))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
         let unknowns = Some(self.model.body.unknowns());
-        let [counts, levels, peaks, totals, outputs, history] =
-            state::unpack(saved, [Some(8), unknowns, unknowns, None, None, None])?;
+        let [counts, levels, peaks, remainders, extremes, totals, outputs, history] =
+            state::unpack(saved, [Some(8), unknowns, unknowns, None, None, None, None, None])?;
         let [time, stride, coasting, coldest, hottest, passes, stagnates_at, seconds] =
             std::array::from_fn(|i| counts[i]);
         self.log.restore(self.model, [totals, outputs, history]).ok_or_else(state::misfit)?;
-        self.stepper.kernels.set_state(&levels, &peaks);
-        (self.stepper.pace, self.stepper.passes) =
-            (Pace { time, stride, coasting: coasting as u32, coldest, hottest }, passes as u64);
+        self.stepper.kernels.set_state(&levels, &peaks, &remainders);
+        let extremes = extremes.as_array().map(|&row| Extremes::largest_of([row].into_iter()));
+        self.stepper.restore(Pace { time, stride, coasting: coasting as u32, coldest, hottest }, extremes);
+        self.stepper.passes = passes as u64;
         (self.stagnates_at, self.elapsed) = (stagnates_at, Duration::try_from_secs_f64(seconds).unwrap_or_default());
         (self.shown, self.exports) = (Shown { time, levels, peaks }, Vec::new());
         Ok(())

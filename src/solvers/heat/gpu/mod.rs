@@ -66,6 +66,10 @@ pub(super) fn memory(model: &Model, transient: &Transient) -> usize {
         * (2 * state + 5 + real * (cellwise + if transient.method == Method::Rkl2 { 3 } else { 0 }))
 }
 
+fn nearest_count(level: f64, quantum: f64) -> i64 {
+    (level / quantum).round() as i64
+}
+
 impl<'a, T: Real> GpuKernels<'a, T> {
     pub fn new(model: &'a Model, transient: &Transient, gpu: &Arc<Gpu>) -> Result<Self> {
         let (body, layout, is_wide) = (&model.body, Layout::new(model), model.precision == Precision::Wide);
@@ -257,10 +261,19 @@ impl<T: Real> Kernels for GpuKernels<'_, T> {
         Ok([levels, peaks])
     }
 
-    fn set_state(&mut self, levels: &[f64], peaks: &[f64]) {
+    fn remainders(&mut self) -> Result<Vec<f64>> {
+        let Some(quantum) = self.quantum else { return Ok(Vec::new()) };
+        let counts = bytemuck::pod_collect_to_vec(&self.stream.read(&self.states[self.accepted])?);
+        Ok(self.layout.unpad(&counts, |&count: &i64| (count - nearest_count(count as f64 * quantum, quantum)) as f64))
+    }
+
+    fn set_state(&mut self, levels: &[f64], peaks: &[f64], remainders: &[f64]) {
         let words: Vec<u32> = match self.quantum {
             Some(quantum) => {
-                bytemuck::pod_collect_to_vec(&self.layout.pad(levels.len(), |i| (levels[i] / quantum).round() as i64))
+                let count = |i: usize| {
+                    nearest_count(levels[i], quantum).saturating_add(remainders.get(i).map_or(0, |&own| own as i64))
+                };
+                bytemuck::pod_collect_to_vec(&self.layout.pad(levels.len(), count))
             }
             None => bytemuck::pod_collect_to_vec(&T::narrow(&self.layout.pad(levels.len(), |i| levels[i]))),
         };
