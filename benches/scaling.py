@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 SCENES = Path(__file__).parent / "scenes"
-REPEATS = 3
 ITERATIONS = 300
 
 Summary = dict[str, Any]
@@ -51,10 +50,10 @@ def cases(folder: Path) -> dict[str, tuple[list[str], Callable[[Summary], float]
         limits = ["--tolerance=1e-30", f"--set=max_iterations={min(ITERATIONS, 2 * side)}"]
         return ["solve", str(folder / f"{side}.mtx"), "--set=preconditioner=jacobi", *limits]
 
-    plate = run("plate.elastic", "geometry.element_size=16mm", "preconditioner=jacobi", "expect=null")
+    plate = run("plate.elastic", "geometry.element_size=16mm", "preconditioner=jacobi", "expect=[]")
     return {
-        "photon [s]": (run("photon.mesh", "histories=3e6"), seconds),
-        "tasep [s]": (run("tasep.any", "samples=2048"), seconds),
+        "photon [s]": (run("photon.mesh", "histories=1e7"), seconds),
+        "tasep [s]": (run("tasep.any", "samples=1024"), seconds),
         "linear.1e6 [us]": (solve(1000), microseconds_per_iteration),
         "linear.1e4 [us]": (solve(100), microseconds_per_iteration),
         "plate [us]": (plate, microseconds_per_iteration),
@@ -67,6 +66,7 @@ def main() -> None:
     parser.add_argument("--launcher", default="mpirun")
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--repeats", type=int, default=3, help="the median of so many runs")
     parser.add_argument("--only", default="", help="the start of the cases' names")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -81,7 +81,7 @@ def main() -> None:
                 environment = {**os.environ, "RAYON_NUM_THREADS": "1"}
                 runs = [
                     subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
-                    for _ in range(REPEATS)
+                    for _ in range(options.repeats)
                 ]
                 if not all(run.stdout for run in runs):
                     raise SystemExit("".join(run.stderr for run in runs))

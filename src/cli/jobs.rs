@@ -10,11 +10,12 @@ use super::compute::{conclude, folder_or, open};
 use super::progress::Meter;
 use super::terminal::{self, note, say};
 use super::{FAILED, signals, study};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::Device;
 use crate::numerics::shard::Shard;
-use crate::output::{CHECKPOINT, Status, Stored};
+use crate::output::{CHECKPOINT, Status};
 use crate::run::cluster::Cluster;
+use crate::run::resume::{self, Found};
 use crate::run::{self, Job, Outcome, Scene, Source};
 use crate::solvers::Share;
 
@@ -49,30 +50,17 @@ fn start(source: Source, shard: Shard, options: &Running, cluster: &Cluster) -> 
 }
 
 pub(super) fn resume(options: &Resume, cluster: &Cluster) -> Result<ExitCode> {
-    if !options.run.join(CHECKPOINT).exists() {
-        return nothing_to_resume(options);
-    }
-    let stopped = Job::stopped(&options.run, cluster.ranks)?;
-    let scene = stopped.checkpoint.scene(options.scene.as_deref(), &options.settings.list())?;
-    carry_out(Job::resume(&scene, stopped)?, &options.computing, cluster)
-}
-
-/// A job that is queued again may find its run finished, which is no fault.
-fn nothing_to_resume(options: &Resume) -> Result<ExitCode> {
-    let cause = match Stored::read(&options.run) {
-        _ if !options.run.is_dir() => "there is no such folder",
-        Ok(stored) if stored.status != Status::Partial && options.settings.list().is_empty() => {
+    match resume::find(&options.run, options.scene.as_deref(), &options.settings.list(), cluster.ranks)? {
+        Found::Stopped(found) => {
+            let (scene, stopped) = *found;
+            carry_out(Job::resume(&scene, stopped)?, &options.computing, cluster)
+        }
+        Found::Finished(stored) => {
             note(format!("{}: this run has finished", options.run.display()));
             options.computing.json.then(|| say(format!("{:#}", stored.json)));
-            return Ok(if stored.passed() { ExitCode::SUCCESS } else { FAILED.into() });
+            Ok(if stored.passed() { ExitCode::SUCCESS } else { FAILED.into() })
         }
-        Ok(stored) if stored.status != Status::Partial => {
-            "this run has finished, and only Monte Carlo runs can be extended"
-        }
-        Err(cause) if options.run.join("summary.json").exists() => return Err(cause),
-        _ => "there is no checkpoint here; start again with `wgphys run`",
-    };
-    Err(Error::within(&options.run, format!(": {cause}")))
+    }
 }
 
 pub(super) fn merge(options: &Merge) -> Result<ExitCode> {
@@ -109,7 +97,7 @@ fn finish(Outcome { summary, folder, written }: Outcome, as_json: bool) -> Resul
     let written = written.inspect_err(|_| _ = conclude(&summary, None, as_json))?;
     let code = conclude(&summary, Some((written, &folder)), as_json);
     if !summary.is_final && folder.join(CHECKPOINT).exists() {
-        note(format!("to go on: wgphys resume {}", folder.display()));
+        note(format!("to go on: {}", run::resume_command(&folder)));
     }
     Ok(code)
 }

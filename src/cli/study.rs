@@ -44,9 +44,9 @@ impl Runner for Terminal<'_> {
 
 pub(super) fn run(source: &Source, path: &Path, options: &Running) -> Result<ExitCode> {
     let sweep = Sweep::new(&options.sweep, options.zip)?;
-    let mut folder = Folder::for_study(path, options.overwrite)?;
+    let mut folder = Folder::for_study(path, sweep.digest(source)?, options.overwrite)?;
     let mut runner = Terminal { device: open(&options.computing.choice, 0)?, options, variants: sweep.variants.len() };
-    note(format!("{}: {} variants on {}", source.name, runner.variants, runner.device.name()));
+    note(format!("{}: a study on {}", source.name, runner.device.name()));
     signals::catch();
     let study = study::run(source, &sweep, path, options.overwrite, &mut runner)?;
     let written = study.write(&mut folder)?;

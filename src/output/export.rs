@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::{Quantity, Surface};
+use super::{Quantity, Surface, Warning};
 use crate::error::Result;
 use crate::formats::{matrix_market, npy, vtk};
 
@@ -33,6 +33,8 @@ pub(crate) struct Frames {
     pub(super) files: IndexSet<String>,
     /// The time and file of each frame.
     series: Vec<(f64, String)>,
+    /// The files that were gone when the run was resumed.
+    lost: usize,
 }
 
 impl Frames {
@@ -87,8 +89,16 @@ impl Frames {
     }
 
     pub(super) fn retain(&mut self, mut is_kept: impl FnMut(&str) -> bool) {
+        let before = self.files.len();
         self.files.retain(|name| is_kept(name));
+        self.lost += before - self.files.len();
         self.series.retain(|(_, name)| self.files.contains(name));
+    }
+
+    pub fn warning(&self) -> Option<Warning> {
+        let message =
+            format!("{} files of earlier frames were gone from the folder when the run was resumed", self.lost);
+        (self.lost > 0).then(|| Warning::new("missing_frames", message))
     }
 
     pub(super) fn write_series(&self, folder: &mut Folder) -> Result<()> {

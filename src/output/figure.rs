@@ -55,6 +55,11 @@ pub(crate) enum Content {
         curves: Vec<Curve>,
         logarithmic: bool,
     },
+    /// Curves whose scales are logarithmic if they span decades. If there are `words`, x counts those from 0.
+    Comparison {
+        curves: Vec<Curve>,
+        words: Vec<String>,
+    },
     /// Curves to scale, within these corners.
     Plan {
         low: DVec2,

@@ -11,17 +11,20 @@ use super::lock::Lock;
 use crate::error::{Error, Result};
 
 pub(crate) const CHECKPOINT: &str = "checkpoint";
-pub(super) const SUMMARY: &str = "summary.json";
+pub(crate) const SUMMARY: &str = "summary.json";
 /// The status of a folder with only the drawings of a scene, which anything may replace.
 pub(super) const CHECKED: &str = "checked";
 /// Holds the files that are written, but not yet in place.
 const SCRATCH: &str = ".wgphys-writing";
+/// Of the files that runs write.
+const ENDINGS: [&str; 9] = ["", "csv", "npy", "vtr", "vtu", "pvd", "png", "svg", "html"];
 
 /// Whose files a folder holds.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub(super) enum Occupant {
     Nobody,
-    Study,
+    /// With the digest of its scene.
+    Study(String),
     AnotherRun,
     /// Up to a checkpoint; but the summary may be an earlier one.
     Resumed,
@@ -43,13 +46,23 @@ pub(super) fn is_plain_name(name: &str) -> bool {
     Path::new(name).file_name().is_some_and(|plain| plain == name)
 }
 
+/// Leaves whole results that are not in place in a folder of their own.
+fn rescue(path: &Path) -> Option<PathBuf> {
+    let scratch = Some(path.join(SCRATCH)).filter(|scratch| scratch.join(SUMMARY).exists())?;
+    let free = (1..).map(|number| path.join(format!("rescued-{number}"))).find(|path| !path.exists())?;
+    fs::rename(scratch, &free).ok().map(|()| free)
+}
+
 impl Folder {
     pub(super) fn open(path: &Path) -> Result<Self> {
         let lock = Lock::take(path).map_err(|cause| match cause.kind() {
             io::ErrorKind::WouldBlock => Error::within(path, ": another wgphys is writing here; let it end first"),
             kind => Error::within(path, format!(": cannot write here: {kind}")),
         })?;
-        // What a killed run had not yet put in place.
+        // What a killed run had not yet put in place is kept only if it is all that there is.
+        if ![SUMMARY, CHECKPOINT].iter().any(|name| path.join(name).exists()) {
+            rescue(path);
+        }
         fs::remove_dir_all(path.join(SCRATCH)).ok();
         let summary = fs::read(path.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
         let summary = summary.filter(|summary| summary["program"]["name"] == "wgphys").unwrap_or_default();
@@ -59,7 +72,9 @@ impl Folder {
         let occupant = match summary["status"].as_str() {
             _ if owned.contains(CHECKPOINT) && path.join(CHECKPOINT).exists() => Occupant::AnotherRun,
             None | Some(CHECKED) => Occupant::Nobody,
-            _ if summary.get("study").is_some() => Occupant::Study,
+            _ if summary.get("study").is_some() => {
+                Occupant::Study(summary["study"]["digest"].as_str().unwrap_or_default().into())
+            }
             _ => Occupant::AnotherRun,
         };
         Ok(Self { path: path.into(), occupant, owned, staged: IndexSet::new(), lock })
@@ -84,7 +99,7 @@ impl Folder {
         let what = match self.occupant {
             _ if overwrite => return Ok(()),
             Occupant::Nobody => return Ok(()),
-            Occupant::Study => "a study here already;",
+            Occupant::Study(_) => "a study here already, of another scene or other parameters;",
             _ if self.path.join(CHECKPOINT).exists() => "a run here already; go on with `wgphys resume`,",
             _ => "a run here already;",
         };
@@ -97,11 +112,14 @@ impl Folder {
     pub(super) fn check_room(&self, stems: &[String]) -> Result<()> {
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
         let clashes = |name: &String| {
-            let stem = name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0).trim_end_matches(".sigma");
-            !self.owned.contains(name) && (name == SUMMARY || stems.iter().any(|own| own == stem))
+            let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+            let is_like_ours =
+                ENDINGS.contains(&ending) && stems.iter().any(|own| own == stem.trim_end_matches(".sigma"));
+            !self.owned.contains(name) && (name == SUMMARY || is_like_ours)
         };
         entries.filter_map(|entry| entry.file_name().into_string().ok()).find(clashes).map_or(Ok(()), |name| {
-            let cause = format!(": {name} is in the way, and is not from a run; move it, or choose another --out");
+            let or_else = if self.occupant == Occupant::Resumed { "" } else { ", or choose another --out" };
+            let cause = format!(": {name} is in the way, and no summary lists it as a run's; move it{or_else}");
             Err(Error::within(&self.path, cause))
         })
     }
@@ -151,8 +169,14 @@ impl Folder {
         self.lock.record(self.owned.iter().cloned().collect()).map_err(|cause| Error::writing(path, cause))?;
         // At no moment may one run's summary or checkpoint stand beside another's files.
         if self.occupant != Occupant::ThisRun && self.staged.contains(SUMMARY) {
-            let others = [SUMMARY].into_iter().chain((self.occupant == Occupant::AnotherRun).then_some(CHECKPOINT));
-            others.filter(|name| self.owned.contains(*name)).for_each(|name| drop(fs::remove_file(path.join(name))));
+            let remove = |name: &str| drop(fs::remove_file(path.join(name)));
+            remove(SUMMARY);
+            if self.occupant == Occupant::AnotherRun {
+                // The old checkpoint gives way to the new one in one step, with no frames beside either.
+                let new = self.staged.get_index_of(CHECKPOINT);
+                self.owned.iter().filter(|name| *name != CHECKPOINT || new.is_none()).for_each(|name| remove(name));
+                new.into_iter().for_each(|index| self.staged.move_index(index, 0));
+            }
             self.occupant = Occupant::ThisRun;
         }
         for name in std::mem::take(&mut self.staged) {
@@ -180,12 +204,8 @@ impl Folder {
         Ok(summary)
     }
 
-    /// Leaves what could not be put in place in a folder of its own.
     pub(super) fn rescue(&mut self) -> Option<PathBuf> {
-        let free = (1..).map(|number| self.path.join(format!("rescued-{number}"))).find(|path| !path.exists())?;
-        self.staged.contains(SUMMARY).then(|| fs::rename(self.path.join(SCRATCH), &free).ok())??;
-        self.staged.clear();
-        Some(free)
+        rescue(&self.path).inspect(|_| self.staged.clear())
     }
 }
 

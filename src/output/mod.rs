@@ -22,7 +22,7 @@ pub(crate) use export::{Export, Frames};
 pub(crate) use figure::{Backdrop, Content, Curve, Figure, Label, Mark, Section, Shading, Surface};
 pub(crate) use files::write_check;
 pub use findings::{Check, Warning};
-pub(crate) use folder::{CHECKPOINT, Folder};
+pub(crate) use folder::{CHECKPOINT, Folder, SUMMARY};
 pub(crate) use layout::Layout;
 pub use quantity::Quantity;
 pub(crate) use quantity::{Axis, Coordinates};

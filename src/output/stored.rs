@@ -51,7 +51,7 @@ impl Stored {
         } else if json.get("study").is_some() {
             return Err(Error::within(
                 folder,
-                ": this is a study, which goes on by its own command; each run has a folder in it",
+                ": this is a study, with a folder for each run; to go on with it, repeat its `wgphys run --sweep`",
             ));
         }
         let stored = Self::deserialize(&json).map_err(|cause| Error::reading(&path, cause))?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::figure::Stroke;
@@ -15,12 +15,12 @@ use crate::scene::units::{NONE, Units};
 /// The stem of the table, and the start of the plots'.
 const SWEEP: &str = "sweep";
 const MAX_PLOTS: usize = 40;
-/// A parameter that spans this ratio is plotted by its logarithm.
-const WIDE_RANGE: f64 = 100.0;
 
 pub(crate) struct Study {
     pub name: String,
     pub solver: &'static str,
+    /// Of the scene and the parameters' paths.
+    pub digest: String,
     pub units: Units,
     /// Dotted paths.
     pub parameters: Vec<String>,
@@ -59,6 +59,7 @@ impl Variant {
         match self.status {
             Status::Complete if self.passed => "complete",
             Status::Complete => "expectation not met",
+            Status::Partial if self.results.is_empty() => "not begun",
             Status::Partial => "partial",
             Status::Collapsed => "collapsed",
             Status::Failed => "failed",
@@ -66,11 +67,17 @@ impl Variant {
     }
 }
 
+/// The end of a dotted `path`, from its last name on.
+fn key(path: &str) -> &str {
+    let mut starts = path.rmatch_indices('.').map(|(dot, _)| &path[dot + 1..]);
+    starts.find(|rest| !rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(path)
+}
+
 impl Folder {
-    /// A study replaces what an earlier one has gathered.
-    pub fn for_study(path: &Path, overwrite: bool) -> Result<Self> {
+    /// A study replaces what an earlier one of the same `digest` has gathered.
+    pub fn for_study(path: &Path, digest: String, overwrite: bool) -> Result<Self> {
         let folder = Self::open(path)?;
-        folder.check_vacant(overwrite || folder.occupant == Occupant::Study)?;
+        folder.check_vacant(overwrite || folder.occupant == Occupant::Study(digest))?;
         folder.check_room(&[SWEEP, "report"].map(String::from)).map(|()| folder)
     }
 }
@@ -93,13 +100,17 @@ impl Study {
             let values =
                 self.variants.iter().filter_map(|variant| variant.result(&result.name)).map(|own| own.values[0]);
             let mut values = values.filter(|value| value.is_finite());
-            values.next().is_some_and(|first| values.any(|value| value != first))
+            !self.parameters.contains(&result.name)
+                && values.next().is_some_and(|first| values.any(|value| value != first))
         })
     }
 
     /// For people: headings, and each variant's values, verdict and first few varying results.
     pub fn rows(&self, results: usize) -> Vec<Vec<String>> {
-        let shown = Vec::from_iter(self.varying_results().take(results));
+        let mut shown = Vec::from_iter(self.varying_results().take(results));
+        if shown.is_empty() {
+            shown.extend(self.results().into_iter().take(results));
+        }
         let head =
             self.parameters.iter().cloned().chain(["status".into()]).chain(shown.iter().map(|own| own.name.clone()));
         let row = |variant: &Variant| {
@@ -124,32 +135,33 @@ impl Study {
         units.reduce(|first, next| first.filter(|_| first == next))?
     }
 
-    /// The first parameter, and its value in each variant.
-    fn abscissa(&self) -> (Label, Vec<f64>) {
-        let (name, values) = (&self.parameters[0], self.variants.iter().map(|variant| &variant.values[0]));
-        let Some(unit) = self.unit(0) else {
-            let mut words = indexmap::IndexSet::new();
-            let places = values.map(|value| words.insert_full(&value.text).0 as f64).collect();
-            let key = Vec::from_iter(words.iter().enumerate().map(|(place, word)| format!("{place} = {word}")));
-            return (Label::new(&format!("{name}: {}", key.join(", ")), NONE), places);
-        };
-        let numbers = Vec::from_iter(values.map(|value| value.number.as_ref().map_or(f64::NAN, |number| number.0)));
-        let [least, most] = [f64::min, f64::max].map(|pick| numbers.iter().copied().fold(f64::NAN, pick));
-        if least <= 0.0 || most < WIDE_RANGE * least {
-            return (Label::new(name, unit), numbers);
+    /// The first parameter, its value in each variant, and the words that those stand for if it is no number.
+    fn abscissa(&self) -> (Label, Vec<f64>, Vec<String>) {
+        let (values, mut name) = (self.variants.iter().map(|variant| &variant.values[0]), self.parameters[0].clone());
+        if self.is_zipped && self.parameters.len() > 1 {
+            name += &format!(
+                " (zipped with {})",
+                Vec::from_iter(self.parameters[1..].iter().map(|path| key(path))).join(", ")
+            );
         }
-        let shown = self.units.shown(unit);
-        let name = if unit == NONE { format!("log10 {name}") } else { format!("log10 ({name} / {})", shown.label) };
-        (Label::new(&name, NONE), numbers.iter().map(|&number| shown.shown_value(number).log10()).collect())
+        let Some(unit) = self.unit(0) else {
+            let mut words = IndexSet::new();
+            let places = values.map(|value| words.insert_full(value.text.clone()).0 as f64).collect();
+            return (Label::new(&name, NONE), places, words.into_iter().collect());
+        };
+        let numbers = values.map(|value| value.number.as_ref().map_or(f64::NAN, |number| number.0));
+        (Label::new(&name, unit), numbers.collect(), Vec::new())
     }
 
     /// Against the first parameter, with a curve for each choice of the others.
     fn figure(&self, result: &Quantity, stem: &str) -> Figure {
-        let ((x, places), mut groups, mut bars) = (self.abscissa(), IndexMap::<String, Vec<_>>::new(), Vec::new());
+        let ((x, places, words), mut groups, mut bars) =
+            (self.abscissa(), IndexMap::<String, Vec<_>>::new(), Vec::new());
         for (variant, place) in self.variants.iter().zip(places).filter(|(own, _)| own.status != Status::Partial) {
             let Some(own) = variant.result(&result.name) else { continue };
             let others = self.parameters.iter().zip(&variant.values).skip(1).filter(|_| !self.is_zipped);
-            let label = Vec::from_iter(others.map(|(path, value)| format!("{path} = {}", value.text))).join(", ");
+            let label =
+                Vec::from_iter(others.map(|(path, value)| format!("{} = {}", key(path), value.text))).join(", ");
             groups.entry(label).or_default().push([place, own.values[0]]);
             bars.extend(own.sigma(0).map(|sigma| [-sigma, sigma].map(|offset| [place, own.values[0] + offset])));
         }
@@ -163,7 +175,7 @@ impl Study {
             title: result.description.clone(),
             x,
             y: Label::new(&result.name, &result.unit),
-            content: Content::Curves { curves, logarithmic: false },
+            content: Content::Comparison { curves, words },
         }
     }
 
@@ -186,7 +198,7 @@ impl Study {
             "name": self.name,
             "solver": self.solver,
             "status": self.status(),
-            "study": { "parameters": self.parameters, "zip": self.is_zipped, "variants": variants },
+            "study": { "digest": self.digest, "parameters": self.parameters, "zip": self.is_zipped, "variants": variants },
         }))
     }
 

@@ -48,6 +48,8 @@ pub struct Summary {
     pub(crate) is_final: bool,
     /// As understood.
     pub(crate) scene: Value,
+    /// The way to the scene from the run's folder, and its settings.
+    pub(crate) source: Value,
     /// Digests of the scene as written, and of its files.
     pub(crate) inputs: Value,
     /// For people; the results themselves are in SI.
@@ -113,6 +115,7 @@ impl Summary {
             status: Status::Complete,
             is_final: true,
             scene: Value::Null,
+            source: Value::Null,
             inputs: Value::Null,
             units: Units::default(),
             device: json!(device),
@@ -201,6 +204,7 @@ impl Summary {
             "checks": self.checks,
             "results": Value::from_iter(self.results.iter().map(result)),
             "scene": self.scene,
+            "source": self.source,
             "inputs": self.inputs,
         }))
     }

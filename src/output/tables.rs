@@ -102,8 +102,8 @@ pub(super) fn write_study(out: &mut dyn Write, study: &Study) -> io::Result<()> 
     let ends = ["folder", "fault"].map(String::from);
     table.write_record(parameters.chain(["status".into()]).chain(columns.iter().map(heading)).chain(ends))?;
     for variant in &study.variants {
-        let values = variant.values.iter().zip(&units).map(|(value, unit)| match unit {
-            Some(_) => number(value.number.as_ref().map(|own| own.0)),
+        let values = variant.values.iter().zip(&units).map(|(value, unit)| match unit.and(value.number.as_ref()) {
+            Some((value, _)) => number(Some(*value)),
             None => text(&value.text),
         });
         let cell = |&(column, is_sigma): &(&Quantity, bool)| {

@@ -46,7 +46,7 @@ impl Writer {
     /// has results.
     pub fn checkpoint(&mut self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.folder.write(CHECKPOINT, contents)?;
-        if matches!(self.folder.occupant, Occupant::AnotherRun | Occupant::Study) {
+        if matches!(self.folder.occupant, Occupant::AnotherRun | Occupant::Study(_)) {
             Ok(())
         } else {
             self.folder.publish()

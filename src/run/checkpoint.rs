@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -32,7 +33,9 @@ pub(crate) struct Header {
     pub inputs: Vec<Input>,
     pub shard: Shard,
     pub finished: bool,
+    /// The last one, and the names of all that have had a part in the run.
     pub device: Value,
+    pub devices: IndexSet<String>,
     pub times: StageTimes,
     pub frames: Frames,
 }
@@ -85,7 +88,7 @@ impl Checkpoint {
     /// The scene that it holds, at the `given` place or else where that was.
     pub(super) fn source(&self, given: Option<&Path>) -> Source {
         let (source, folder) = (&self.header.source, self.path.parent().unwrap_or(Path::new("")));
-        let place = given.map_or_else(|| shortened(&folder.join(&source.path)), Path::to_owned);
+        let place = given.map_or_else(|| Source::located(folder, &source.path), Path::to_owned);
         Source { path: place, ..source.clone() }
     }
 
@@ -95,11 +98,14 @@ impl Checkpoint {
         if given.is_some() || source.is_file && source.path.is_file() {
             let now = Source::read(&source.path, &[])?.with(&source.settings);
             if let Some(change) = now.change_since(&source, &[])? {
-                return Err(self.refusal(format!("{} has changed since the run began: {change}", now.path.display())));
+                let cause = format!("{} has changed since the run began: {change}", now.path.display());
+                return Err(
+                    self.refusal(format!("{cause}; undo that, or move the file away to go on with the old scene"))
+                );
             }
         }
         let scene = self.load(source.with(settings))?;
-        self.check(&scene).map(|()| scene)
+        self.check_for_more(&scene).map(|()| scene)
     }
 
     /// Its input files must be unchanged.
@@ -120,23 +126,22 @@ impl Checkpoint {
         })
     }
 
-    /// A scene may only have gained samples, or other expectations.
-    pub fn check(&self, scene: &Scene) -> Result<()> {
-        let amounts = if self.header.shard == Shard::WHOLE { scene.problem.amounts() } else { &[] };
-        let free = [amounts, &["expect"]].concat();
-        if let Some(change) = scene.source.change_since(&self.header.source, &free)? {
-            return Err(
-                self.refusal(format!("it is from another scene: {change}; only {} may change", free.join(", ")))
-            );
-        }
-        self.check_inputs(scene)
+    /// The scene may differ from its own only under the `free` keys.
+    pub(super) fn check(&self, scene: &Scene, free: &[&str]) -> Result<()> {
+        let Some(change) = scene.source.change_since(&self.header.source, free)? else {
+            return self.check_inputs(scene);
+        };
+        let advice = match free {
+            [] => String::new(),
+            _ if self.header.shard != Shard::WHOLE => "; to extend shards, merge them and extend that run".into(),
+            _ => format!("; only {} may change", free.join(", ")),
+        };
+        Err(self.refusal(format!("that would be another scene, since {change}{advice}")))
     }
-}
 
-/// With no detour through the run's folder.
-fn shortened(path: &Path) -> PathBuf {
-    let home = path.parent().and_then(|home| home.canonicalize().ok());
-    let here = Path::new(".").canonicalize().unwrap_or_default();
-    let found = home.zip(path.file_name()).map(|(home, name)| home.strip_prefix(here).unwrap_or(&home).join(name));
-    found.unwrap_or_else(|| path.into())
+    /// The scene may have gained samples, or have other expectations.
+    pub(super) fn check_for_more(&self, scene: &Scene) -> Result<()> {
+        let amounts = if self.header.shard == Shard::WHOLE { scene.problem.amounts() } else { &[] };
+        self.check(scene, &[amounts, &["expect"]].concat())
+    }
 }

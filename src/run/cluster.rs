@@ -8,6 +8,8 @@ use crate::numerics::communicator::{Alone, Ranks};
 
 /// Where launchers put the number of processes. Slurm's comes last, since `mpirun` may run within a step of its own.
 const SIZES: [&str; 4] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"];
+const LOCAL_RANKS: [&str; 4] =
+    ["OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"];
 
 pub(crate) struct Cluster {
     pub ranks: Ranks,
@@ -27,8 +29,10 @@ pub(crate) fn launched() -> Option<usize> {
 }
 
 impl Cluster {
+    /// Shards that a launcher has started together still take a GPU each.
     pub fn alone() -> Self {
-        Self { ranks: &Alone, local_rank: 0, machine: String::new(), end: Box::new(drop) }
+        let local_rank = LOCAL_RANKS.iter().find_map(|name| std::env::var(name).ok()?.parse().ok()).unwrap_or(0);
+        Self { ranks: &Alone, local_rank, machine: String::new(), end: Box::new(drop) }
     }
 
     /// With the other processes, of which a launcher has started `size`.

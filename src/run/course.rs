@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::Scene;
@@ -17,6 +18,8 @@ pub(super) struct Course<'a> {
     pub simulation: Box<dyn Simulation + 'a>,
     pub share: Share,
     pub device: Value,
+    /// The names of all that have had a part in the run.
+    pub devices: IndexSet<String>,
     /// Those of a resumed run include the earlier ones.
     pub times: StageTimes,
     pub finished: bool,
@@ -42,13 +45,15 @@ impl<'a> Course<'a> {
     /// The checkpoint has been checked against the scene.
     pub fn start(scene: &'a Scene, device: &Device, share: Share, from: Option<Checkpoint>) -> Result<Self> {
         let mut times = from.as_ref().map(|checkpoint| checkpoint.header.times.clone()).unwrap_or_default();
+        let mut devices = from.as_ref().map(|checkpoint| checkpoint.header.devices.clone()).unwrap_or_default();
+        devices.insert(device.name());
         times.add("load", scene.load_seconds);
         let mut simulation = times.measure("start", || scene.problem.start(device, share))?;
         if let Some(checkpoint) = from {
             let blame = |cause: Error| if cause.kind() == ErrorKind::Input { checkpoint.refusal(cause) } else { cause };
             times.measure("start", || simulation.restore(&checkpoint.state)).map_err(blame)?;
         }
-        Ok(Self { scene, simulation, share, device: json!(device.info()), times, finished: false })
+        Ok(Self { scene, simulation, share, device: json!(device.info()), devices, times, finished: false })
     }
 
     /// The one loop. `goes_on` is asked after each piece of work.
@@ -75,13 +80,15 @@ impl<'a> Course<'a> {
             shard: self.share.shard,
             finished: self.finished,
             device: self.device.clone(),
+            devices: self.devices.clone(),
             times: self.times.clone(),
             frames,
         };
         Ok(Some(Checkpoint { header, state, path: CHECKPOINT.into() }))
     }
 
-    pub fn summary(&mut self) -> Result<Summary> {
+    /// For a run in `folder`.
+    pub fn summary(&mut self, folder: Option<&Path>) -> Result<Summary> {
         let (scene, results) = (self.scene, self.times.measure("results", || self.simulation.results())?);
         let status = match self.finished {
             _ if results.checks.iter().any(|check| !check.passed) => Status::Failed,
@@ -95,6 +102,9 @@ impl<'a> Course<'a> {
                 "These are the samples of shard {shard} alone. `wgphys merge` joins the shards, and judges \"expect\"."
             )
         });
+        let names = Vec::from_iter(self.devices.iter().map(String::as_str));
+        let device_note =
+            (names.len() > 1).then(|| format!("Parts of this run were made on {}.", names.join(" and on ")));
         let expectations = scene.expectations.iter().filter(|_| shard.is_none());
         let verdicts = expectations.map(|own| own.judge(&results.quantities, self.finished, &scene.units));
         let parts = results.times.0.into_iter().map(|(part, seconds)| (format!("compute.{part}"), seconds));
@@ -102,13 +112,14 @@ impl<'a> Course<'a> {
             status,
             is_final: self.finished,
             scene: scene.understood.clone(),
+            source: json!({ "path": scene.source.seen_from(folder).path, "settings": scene.source.settings }),
             inputs: scene.fingerprint(),
             units: scene.units.clone(),
             ranks: self.share.ranks.size(),
             shard,
             seed: results.seed,
             times: self.times.0.clone().into_iter().chain(parts).collect(),
-            notes: [shard_note.as_slice(), &scene.plan.notes, &results.notes].concat(),
+            notes: [shard_note.as_slice(), device_note.as_slice(), &scene.plan.notes, &results.notes].concat(),
             figures: results.figures,
             exports: results.exports,
             warnings: [&scene.plan.warnings[..], &results.warnings].concat(),

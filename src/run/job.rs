@@ -111,14 +111,20 @@ impl<'a> Job<'a> {
         let outcome = run();
         let advised =
             |cause: Error| match writer.as_ref().filter(|own| own.has_checkpoint() && cause.kind() == ErrorKind::Run) {
-                Some(own) => Error::run(format!(
-                    "{cause}; `wgphys resume {}` goes on from the last checkpoint",
-                    own.path().display()
-                )),
+                Some(own) => {
+                    Error::run(format!("{cause}; `{}` goes on from the last checkpoint", resume_command(own.path())))
+                }
                 None => cause,
             };
         Ok(outcome.map_err(advised)?.map(|own| Outcome { written: own.written.map_err(advised), ..own }))
     }
+}
+
+/// As it can be pasted into a shell.
+pub(crate) fn resume_command(folder: &Path) -> String {
+    let path = folder.to_string_lossy();
+    let is_plain = path.chars().all(|c| c.is_alphanumeric() || "/\\:.,=+-_".contains(c));
+    format!("wgphys resume {}", if is_plain { path.into() } else { format!("'{}'", path.replace('\'', r"'\''")) })
 }
 
 /// The checkpoint first, and then the results so far.
@@ -127,12 +133,13 @@ fn save(course: &mut Course, mut writer: Option<&mut Writer>) -> Result<Option<O
     let checkpoint = course.checkpoint(writer.as_ref().map(|writer| writer.path()), frames)?;
     let saved =
         checkpoint.zip(writer.as_mut()).map(|(checkpoint, writer)| writer.checkpoint(|out| checkpoint.write(out)));
-    let summary = course.summary()?;
+    let summary = course.summary(writer.as_ref().map(|writer| writer.path()))?;
     Ok(writer.map(|writer| publish(course.scene, summary, writer, saved.transpose().map(|saved| saved.is_some()))))
 }
 
 /// `saved` says whether a checkpoint goes with these results.
-pub(super) fn publish(scene: &Scene, summary: Summary, writer: &mut Writer, saved: Result<bool>) -> Outcome {
+pub(super) fn publish(scene: &Scene, mut summary: Summary, writer: &mut Writer, saved: Result<bool>) -> Outcome {
+    summary.warnings.extend(writer.frames.warning());
     let written = saved.and_then(|has_checkpoint| writer.results(&summary, &scene.problem.draw(), has_checkpoint));
     Outcome { summary, folder: writer.path().into(), written }
 }

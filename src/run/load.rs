@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::expect::Expectation;
-use super::source::{Input, Source, sha256};
+use super::source::{Input, Source};
 use crate::error::Result;
 use crate::output::Warning;
 use crate::scene::Field;
@@ -59,12 +59,11 @@ impl Scene {
         let expected = root.optional("expect", Field::items)?.unwrap_or_default();
         let expectations =
             expected.iter().map(|field| Expectation::read(field, &plan.results)).collect::<Result<_>>()?;
-        let digest = sha256(document.written().to_string().as_bytes()).unwrap_or_default();
         let (units, understood, files) = document.finish();
         Ok(Self {
             inputs: files.into_iter().map(|file| source.input(file)).collect::<Result<_>>()?,
+            digest: source.digest()?,
             source,
-            digest,
             solver: solver.name,
             problem,
             plan,

@@ -9,7 +9,7 @@ use super::{Checkpoint, Scene};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, StageTimes};
 use crate::numerics::shard::Shard;
-use crate::output::{CHECKPOINT, Frames, Warning, Writer};
+use crate::output::{CHECKPOINT, Frames, SUMMARY, Warning, Writer};
 use crate::solvers::Share;
 
 /// As a job array takes them: `0,3-7`.
@@ -22,10 +22,12 @@ fn listed(indices: impl Iterator<Item = u64>) -> String {
     Vec::from_iter(indices.chunk_by(|a, b| a + 1 == *b).map(run)).join(",")
 }
 
+/// A shard that has not saved yet has a folder with no results.
+fn has_saved(folder: &Path) -> bool {
+    !folder.is_dir() || [CHECKPOINT, SUMMARY].iter().any(|name| folder.join(name).exists())
+}
+
 fn read_shard(folder: &Path) -> Result<Checkpoint> {
-    if folder.is_dir() && !folder.join(CHECKPOINT).exists() {
-        return Err(Error::within(folder, ": there is no checkpoint here, which every shard that has saved has"));
-    }
     let checkpoint = Checkpoint::read(folder)?;
     match checkpoint.header.shard {
         Shard::WHOLE => Err(Error::within(folder, ": this run is no shard; make shards with --shard I/N")),
@@ -35,14 +37,17 @@ fn read_shard(folder: &Path) -> Result<Checkpoint> {
 
 /// The scene, and each folder with its header, in the order of the shards.
 fn survey<'a>(folders: &'a [PathBuf], place: Option<&Path>) -> Result<(Scene, Vec<(&'a Path, Header)>)> {
-    let first = read_shard(&folders[0])?;
+    let folders = Vec::from_iter(folders.iter().filter(|folder| has_saved(folder)));
+    let first = read_shard(folders.first().ok_or_else(|| Error::input("no shard has saved anything yet"))?)?;
     let (scene, count) = (first.load(first.source(place))?, first.header.shard.count);
     let mut shards = Vec::new();
-    for folder in folders {
+    for &folder in &folders {
         let (header, other) = (read_shard(folder)?.header, folders[0].display());
         let input = header.inputs.iter().find(|input| !scene.inputs.contains(input));
-        let change =
-            header.source.change_since(&scene.source, &[])?.or(input.map(|own| format!("{} differs", own.file)));
+        let change = header
+            .source
+            .change_since(&scene.source, &["expect"])?
+            .or(input.map(|own| format!("{} differs", own.file)));
         if let Some(change) = change {
             return Err(Error::within(folder, format!(": this is a different scene from that of {other}: {change}")));
         } else if header.shard.count != count {
@@ -76,7 +81,7 @@ fn gaps(shards: &[(&Path, Header)]) -> Vec<Warning> {
         .collect()
 }
 
-/// Joins the shards in `folders`, of which there is at least one. `place` is the scene's, if that has moved.
+/// Joins the shards in `folders`. `place` is the scene's, if that has moved.
 pub(crate) fn merge(folders: &[PathBuf], place: Option<&Path>, out: &Path, overwrite: bool) -> Result<Outcome> {
     let (scene, shards) = survey(folders, place)?;
     if folders.iter().any(|folder| same_file::is_same_file(folder, out).unwrap_or(false)) {
@@ -85,6 +90,7 @@ pub(crate) fn merge(folders: &[PathBuf], place: Option<&Path>, out: &Path, overw
     let mut writer = Writer::new(out, overwrite, &scene.plan.results)?;
     let mut course = Course::start(&scene, &Device::open(Some("cpu"), false)?, Share::WHOLE, None)?;
     (course.device, course.times) = (shards[0].1.device.clone(), StageTimes::default());
+    course.devices = shards.iter().flat_map(|(_, header)| header.devices.clone()).collect();
     for (folder, _) in &shards {
         let checkpoint = Checkpoint::read(folder)?;
         course.simulation.merge(&checkpoint.state).map_err(|cause| checkpoint.refusal(cause))?;
@@ -95,14 +101,8 @@ pub(crate) fn merge(folders: &[PathBuf], place: Option<&Path>, out: &Path, overw
     // Samples with gaps between them cannot be extended.
     let checkpoint = if course.finished { course.checkpoint(Some(out), Frames::default())? } else { None };
     let saved = checkpoint.map(|checkpoint| writer.checkpoint(|out| checkpoint.write(out))).transpose();
-    let mut summary = course.summary()?;
-    let devices =
-        indexmap::IndexSet::<&str>::from_iter(shards.iter().filter_map(|(_, own)| own.device["name"].as_str()));
-    summary.notes.push(format!(
-        "Merged from {} shards, which ran on {}.",
-        shards.len(),
-        Vec::from_iter(devices).join(" and ")
-    ));
+    let mut summary = course.summary(Some(out))?;
+    summary.notes.push(format!("Merged from {} shards.", shards.len()));
     summary.warnings.extend(gaps);
     Ok(job::publish(&scene, summary, &mut writer, saved.map(|saved| saved.is_some())))
 }

@@ -10,6 +10,7 @@ mod load;
 pub(crate) mod merge;
 #[cfg(feature = "mpi")]
 mod mpi;
+pub(crate) mod resume;
 mod source;
 pub(crate) mod study;
 pub(crate) mod sweep;
@@ -20,7 +21,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 pub(crate) use checkpoint::Checkpoint;
-pub(crate) use job::{Job, Observer, Outcome};
+pub(crate) use job::{Job, Observer, Outcome, Stopped, resume_command};
 pub use load::Scene;
 pub(crate) use source::Source;
 
@@ -46,7 +47,7 @@ impl Scene {
         observer: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Summary> {
         let checkpoint = Checkpoint::parse(checkpoint.into(), Path::new("the checkpoint"))?;
-        checkpoint.check(self)?;
+        checkpoint.check_for_more(self)?;
         self.run_from(Some(checkpoint), device, observer)
     }
 
@@ -67,6 +68,6 @@ impl Scene {
             checkpoint.write(&mut bytes).map(|()| bytes).map_err(Error::run)
         };
         let checkpoint = course.checkpoint(None, Frames::default())?.map(sealed).transpose()?;
-        Ok(Summary { checkpoint, exports: Vec::new(), ..course.summary()? })
+        Ok(Summary { checkpoint, exports: Vec::new(), ..course.summary(None)? })
     }
 }

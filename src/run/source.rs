@@ -9,6 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::formats::number::significant;
 use crate::formats::text;
 use crate::scene::Document;
 
@@ -58,6 +59,19 @@ impl Source {
 
     pub(super) fn document(&self) -> Result<Document> {
         Document::parse(&self.text, &self.path, &Vec::from_iter(self.settings.iter().map(String::as_str)))
+    }
+
+    /// Of the scene as written, with its settings.
+    pub fn digest(&self) -> Result<String> {
+        sha256(self.document()?.written().to_string().as_bytes()).map_err(Error::run)
+    }
+
+    /// The place of what is at `path` as seen from `folder`, with no detour through that.
+    pub(super) fn located(folder: &Path, path: &Path) -> PathBuf {
+        let (path, here) = (folder.join(path), Path::new(".").canonicalize().unwrap_or_default());
+        let home = path.parent().and_then(|home| home.canonicalize().ok());
+        let found = home.zip(path.file_name()).map(|(home, name)| home.strip_prefix(here).unwrap_or(&home).join(name));
+        found.unwrap_or(path)
     }
 
     pub(super) fn place_of(&self, file: &str) -> PathBuf {
@@ -112,6 +126,10 @@ fn change(path: &str, old: &Value, new: &Value) -> Option<String> {
         (Value::Number(old), Value::Number(new)) if old.is_f64() != new.is_f64() && old.as_f64() == new.as_f64() => {
             None
         }
-        _ => (old != new).then(|| format!("{path} is {new}, not {old}")),
+        _ => (old != new).then(|| format!("{path} is {}, not {}", shown(new), shown(old))),
     }
+}
+
+fn shown(value: &Value) -> String {
+    value.as_f64().filter(|_| value.is_f64()).map_or_else(|| value.to_string(), |number| significant(number, 15))
 }

@@ -1,18 +1,21 @@
 //! Running the variants of a study, each in a folder of its own, and gathering their results.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::Value;
 
 use super::sweep::{Choice, Sweep};
 use super::{Job, Outcome, Scene, Source};
-use crate::error::{Error, Result};
-use crate::output::{Axis, CHECKPOINT, Quantity, Setting, Status, Stored, Study, Variant};
+use crate::error::{Error, ErrorKind, Result};
+use crate::output::{Axis, CHECKPOINT, Coordinates, Quantity, Setting, Status, Stored, Study, Variant};
 use crate::scene::units::{NONE, Units};
 use crate::solvers::Share;
 
 /// A history along one of these counts by its last value.
 const HISTORIES: [&str; 2] = ["time", "turn"];
+/// A result with more values is left to the folder of its run.
+const MAX_VALUES: usize = 12;
 
 pub(crate) trait Runner {
     fn run(&mut self, job: Job) -> Result<Option<Outcome>>;
@@ -38,28 +41,47 @@ fn number_at(scene: &Value, path: &str) -> Option<(f64, String)> {
     value.as_f64().map(|number| (number, NONE.into())).or_else(quantity)
 }
 
-/// The single numbers that people want to see, and the ends of such histories.
+fn is_history(axis: &Axis) -> bool {
+    matches!(axis.coordinates, Coordinates::Points { .. }) && HISTORIES.contains(&axis.name.as_str())
+}
+
+/// Whether a result has few enough values, once its history is cut down to its end.
+fn is_gathered(axes: &[Axis]) -> bool {
+    let others = || axes.iter().filter(|axis| !is_history(axis));
+    axes.iter().all(|axis| axis.len() > 0)
+        && others().all(|axis| matches!(axis.coordinates, Coordinates::Points { .. } | Coordinates::Labels { .. }))
+        && others().map(Axis::len).product::<usize>() <= MAX_VALUES
+}
+
+/// A number of its own for the value at `index`, unless that is from before the end of a history.
+fn single(result: &Quantity, index: usize) -> Option<Quantity> {
+    let (mut name, mut description) = (result.name.clone(), result.description.clone());
+    for (position, axis) in result.axes.iter().enumerate() {
+        let bin = result.bin(index, position);
+        if is_history(axis) {
+            (bin + 1 == axis.len()).then_some(())?;
+            (name, description) = (name + ".last", format!("{description}, at the last {}", axis.name));
+        } else {
+            name += &format!(".{}={}", axis.name, axis.describe(bin, &Units::default()).replace(' ', ""));
+        }
+    }
+    let sigmas = result.sigma(index).map(|sigma| vec![sigma]);
+    Some(Quantity { sigmas, ..Quantity::exact(name, description, &result.unit, result.values[index]) })
+}
+
+/// The results that people want to see, as single numbers. Those with no history come first.
 fn numbers(scene: &Scene, stored: &Stored) -> Result<Vec<Quantity>> {
-    let is_wanted = |own: &&Quantity| {
-        own.shown && (own.axes.is_empty() || own.is_series() && HISTORIES.contains(&own.axes[0].name.as_str()))
-    };
-    let wanted = Vec::from_iter(scene.plan.results.iter().filter(is_wanted).map(Quantity::name));
-    let last = |result: Quantity| {
-        let Some(axis) = result.axes.first() else { return result };
-        let (index, description) =
-            (result.values.len() - 1, format!("{}, at the last {}", result.description, axis.name));
-        let last = Quantity::exact(format!("{}.last", result.name), description, &result.unit, result.values[index]);
-        Quantity { sigmas: result.sigma(index).map(|sigma| vec![sigma]), ..last }
-    };
-    let is_usable = |name: &str, shape: &[Axis]| wanted.contains(&name) && shape.iter().all(|axis| axis.len() > 0);
-    Ok(stored.results(is_usable)?.into_iter().map(last).collect())
+    let shown = HashSet::<&str>::from_iter(scene.plan.results.iter().filter(|own| own.shown).map(Quantity::name));
+    let mut results = stored.results(|name, axes| shown.contains(name) && is_gathered(axes))?;
+    results.sort_by_key(|result| result.axes.iter().any(is_history));
+    Ok(results.iter().flat_map(|result| (0..result.values.len()).filter_map(|index| single(result, index))).collect())
 }
 
 /// Goes on from a checkpoint of the same inputs, if there is one.
 fn job<'a>(scene: &'a Scene, folder: &Path, overwrite: bool) -> Result<Job<'a>> {
     let stopped = || {
         let stopped = Job::stopped(folder, Share::WHOLE.ranks)?;
-        stopped.checkpoint.check(scene).map(|()| stopped)
+        stopped.checkpoint.check(scene, &[]).map(|()| stopped)
     };
     match folder.join(CHECKPOINT).exists().then(stopped) {
         Some(Ok(stopped)) => Job::resume(scene, stopped),
@@ -95,7 +117,7 @@ fn settle(
     Ok(was_done)
 }
 
-/// It is an error only if no variant is a valid scene.
+/// It is an error only if every variant is refused.
 pub(crate) fn run(
     source: &Source,
     sweep: &Sweep,
@@ -107,12 +129,13 @@ pub(crate) fn run(
     let mut study = Study {
         name: source.name.clone(),
         solver: "",
+        digest: sweep.digest(source)?,
         units: Units::default(),
         parameters: sweep.paths.clone(),
         is_zipped: sweep.is_zipped,
         variants: Vec::new(),
     };
-    let mut first_refusal = None;
+    let mut refusals = 0;
     for (number, choice) in sweep.variants.iter().enumerate() {
         let values = choice.texts.iter().map(|text| Setting { text: text.clone(), number: None }).collect();
         let (folder, status) = (choice.folder.clone(), Status::Partial);
@@ -123,21 +146,21 @@ pub(crate) fn run(
             continue;
         }
         runner.begins(number, choice);
-        let settled =
-            load(choice).inspect_err(|cause| _ = first_refusal.get_or_insert(cause.clone())).and_then(|scene| {
-                (study.solver, study.units) = (scene.solver, scene.units.clone());
-                variant
-                    .values
-                    .iter_mut()
-                    .zip(&sweep.paths)
-                    .for_each(|(own, path)| own.number = number_at(&scene.understood, path));
-                settle(&scene, &folder, overwrite, runner, &mut variant)
-            });
+        let settled = load(choice).and_then(|scene| {
+            (study.solver, study.units) = (scene.solver, scene.units.clone());
+            variant
+                .values
+                .iter_mut()
+                .zip(&sweep.paths)
+                .for_each(|(own, path)| own.number = number_at(&scene.understood, path));
+            settle(&scene, &folder, overwrite, runner, &mut variant)
+        });
         if let Err(cause) = &settled {
             (variant.status, variant.passed, variant.fault) = (Status::Failed, false, Some(cause.to_string()));
+            refusals += usize::from(cause.kind() == ErrorKind::Input);
         }
         runner.ends(&variant, settled.unwrap_or(false));
         study.variants.push(variant);
     }
-    first_refusal.filter(|_| study.solver.is_empty()).map_or(Ok(study), Err)
+    (refusals < sweep.variants.len()).then_some(study).ok_or_else(|| Error::input("every variant was refused"))
 }

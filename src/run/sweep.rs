@@ -1,10 +1,10 @@
 //! `--sweep PATH=VALUES`: which variants a study has, and what their folders are called.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::source::sha256;
+use super::source::{Source, sha256};
 use crate::error::{Error, Result};
 use crate::scene::list_of_values;
 
@@ -33,7 +33,9 @@ fn parse(argument: &str) -> Result<(String, Vec<String>)> {
     let (path, text) = argument.split_once('=').ok_or_else(|| refuse("expected PATH=A,B,C"))?;
     let values = match list_of_values(text).or_else(|| list_of_values(&format!("[{text}]"))) {
         Some(values) => values,
-        None if text.contains(['[', '{', '"']) => return Err(refuse("the values are not a valid JSON array")),
+        None if text.contains(['[', '{', '"']) => {
+            return Err(refuse("the values are not a valid JSON array; put words in quotes, or leave the brackets out"));
+        }
         None => text.split(',').map(|value| value.trim().into()).collect(),
     };
     if values.is_empty() || values.iter().any(String::is_empty) {
@@ -69,10 +71,14 @@ impl Sweep {
         if count > MAX_VARIANTS {
             return Err(Error::input(format!("--sweep: a study can have {MAX_VARIANTS} variants at most")));
         }
+        // The order of the flags changes neither a variant nor its folder.
+        let mut in_order = Vec::from_iter(0..paths.len());
+        in_order.sort_by_key(|&path| &paths[path]);
         let choice = |number: usize| {
             let place =
                 |path: usize| if is_zipped { number } else { number / grid(&lists[path + 1..]) % lists[path].len() };
-            let values = || (0..paths.len()).map(|path| (&paths[path], &lists[path][place(path)]));
+            let value = |path: usize| &lists[path][place(path)];
+            let values = || in_order.iter().map(|&path| (&paths[path], value(path)));
             let unquoted = |value: &String| match serde_json::from_str(value) {
                 Ok(Value::String(text)) => text,
                 _ => value.clone(),
@@ -82,7 +88,7 @@ impl Sweep {
             Choice {
                 folder: plain.join(","),
                 settings: values().map(|(path, value)| format!("{path}={value}")).collect(),
-                texts: values().map(|(_, value)| unquoted(value)).collect(),
+                texts: (0..paths.len()).map(|path| unquoted(value(path))).collect(),
             }
         };
         let mut variants = Vec::from_iter((0..count).map(choice));
@@ -91,7 +97,9 @@ impl Sweep {
         for Choice { folder, texts, .. } in &variants {
             let others = namesakes.entry(folder.to_lowercase()).or_default();
             if others.contains(texts) {
-                return Err(Error::input(format!("--sweep: the variant {folder} is repeated")));
+                return Err(Error::input(format!(
+                    "--sweep: the variant {folder} is repeated; to sweep a vector, write [[...], [...]]"
+                )));
             }
             others.push(texts.clone());
         }
@@ -99,5 +107,11 @@ impl Sweep {
             *folder = folder_name(folder, settings, namesakes[&folder.to_lowercase()].len() > 1);
         }
         Ok(Self { paths, is_zipped, variants })
+    }
+
+    /// The same for two studies of one scene and the same parameters.
+    pub fn digest(&self, source: &Source) -> Result<String> {
+        let paths = BTreeSet::from_iter(&self.paths);
+        sha256(json!([source.digest()?, paths]).to_string().as_bytes()).map_err(Error::run)
     }
 }

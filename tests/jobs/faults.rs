@@ -52,8 +52,13 @@ fn a_changed_scene_or_input_is_refused_by_name_but_a_moved_one_is_found() {
     resume("").ends(2, "chain.mtx is missing; if the scene has moved, give --scene");
     desk.write("elsewhere/renamed.json", scene);
     desk.write("elsewhere/chain.mtx", matrix);
+    ["run/checkpoint.bak", "run/report.pdf"].iter().for_each(|name| desk.write(name, "mine"));
     resume(" --scene elsewhere/renamed.json").ends(0, "report");
     resume("").ends(0, "this run has finished");
+    desk.write("elsewhere/chain.mtx", "");
+    resume("").ends(2, "this run has finished, but elsewhere/chain.mtx has changed since");
+    desk.write("elsewhere/renamed.json", "{}");
+    resume("").ends(2, "this run has finished, but elsewhere/renamed.json has changed since");
     resume(" --set tolerance=1e-12").ends(2, "only Monte Carlo runs can be extended");
     desk.call("resume elsewhere", &[]).ends(2, "there is no checkpoint here");
     desk.call("resume nowhere", &[]).ends(2, "there is no such folder");
@@ -62,9 +67,10 @@ fn a_changed_scene_or_input_is_refused_by_name_but_a_moved_one_is_found() {
 #[test]
 fn a_solve_with_no_scene_goes_on_from_another_directory() {
     let desk = Desk::with("linear");
-    desk.interrupt("solve chain.mtx --device cpu", "out/chain", "INT");
+    desk.interrupt("solve chain.mtx --device cpu --out \"out/it's here\"", "out/it's here", "INT");
+    assert!(desk.read("log").contains(r"to go on: wgphys resume 'out/it'\''s here'"));
     let outcome =
-        Outcome::of(desk.command().current_dir(desk.path("out/chain")).args(["resume", ".", "--device", "cpu"]));
+        Outcome::of(desk.command().current_dir(desk.path("out/it's here")).args(["resume", ".", "--device", "cpu"]));
     outcome.ends(0, "chain: linear on cpu");
 }
 
@@ -101,28 +107,23 @@ fn a_run_stays_until_its_successor_has_results() {
 /// A limit on the size of files stands in for a full disk: either makes a write fail halfway.
 #[test]
 fn a_full_disk_leaves_the_last_checkpoint() {
-    let desk = Desk::with("heat");
-    desk.json("run scene.json --device cpu --out whole", &["snapshots=false"]);
-    desk.interrupt("run scene.json --device cpu --out run --set snapshots=false", "run", "TERM");
-    let before = ["checkpoint", "summary.json"].map(|name| std::fs::read(desk.path("run").join(name)).unwrap());
-    let output = desk.shell("ulimit -f 2; exec \"$0\" resume run --device cpu --checkpoint-every 0s").output().unwrap();
-    let log = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1), "{log}");
-    assert!(log.contains("`wgphys resume run` goes on from the last checkpoint"), "{log}");
-    assert!(String::from_utf8(output.stdout).unwrap().contains("peak_temperature"));
-    assert_eq!(["checkpoint", "summary.json"].map(|name| std::fs::read(desk.path("run").join(name)).unwrap()), before);
-    desk.json("resume run --device cpu", &[]);
-    desk.assert_identical("run", "whole");
-
-    // The timer's failure does not end a run.
-    let desk = Desk::with("photon");
-    let outcome =
-        desk.shell("ulimit -f 1; exec \"$0\" run scene.json --device cpu --checkpoint-every 0s").output().unwrap();
-    let log = String::from_utf8(outcome.stderr).unwrap();
-    assert!(
-        log.contains("warning [not_saved]: cannot write out/scene/checkpoint") && log.contains("200000 histories"),
-        "{log}"
-    );
+    // A frame that cannot be written ends a run. A timed checkpoint does not, and the numbers are then printed.
+    for (case, warning, printed) in [
+        ("heat", "cannot write run/fields.", ""),
+        ("photon", "warning [not_saved]: cannot write run/checkpoint", "200003"),
+    ] {
+        let desk = Desk::with(case);
+        desk.json("run scene.json --device cpu --out whole", &[]);
+        desk.interrupt("run scene.json --device cpu --out run", "run", "TERM");
+        let saved = || ["checkpoint", "summary.json"].map(|name| std::fs::read(desk.path("run").join(name)).unwrap());
+        let (before, limited) = (saved(), "ulimit -f 1; exec \"$0\" resume run --device cpu --checkpoint-every 0s");
+        let outcome = Outcome::of(&mut desk.shell(limited).into());
+        outcome.ends(1, warning);
+        outcome.ends(1, "`wgphys resume run` goes on from the last checkpoint");
+        assert!(outcome.stdout.contains(printed) && saved() == before);
+        desk.json("resume run --device cpu", &[]);
+        desk.assert_identical("run", "whole");
+    }
 }
 
 #[test]

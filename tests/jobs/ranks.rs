@@ -21,10 +21,18 @@ impl Desk {
         summary
     }
 
-    /// `mpirun` passes this signal on to all ranks.
+    /// Starts two ranks, and signals the second once they have saved.
+    fn signal_a_rank(&self, words: &str, folder: &str, name: &str) -> Option<i32> {
+        let second = format!("sh -c 'echo $$ > second; exec \"$@\"' sh \"$0\" {words}");
+        let mut job =
+            self.begin(&format!("{MPIRUN} -n 1 \"$0\" {words} --checkpoint-every 0s : -n 1 {second}"), folder);
+        signal(self.read("second").trim().parse().unwrap(), name);
+        job.code()
+    }
+
     #[track_caller]
-    fn interrupt_ranks(&self, ranks: usize, words: &str, folder: &str) {
-        let code = self.begin(&format!("{MPIRUN} -n {ranks} \"$0\" {words}"), folder).stop("USR1");
+    fn interrupt_ranks(&self, words: &str, folder: &str) {
+        let code = self.signal_a_rank(words, folder, "USR1");
         assert!(code == Some(130) && self.summary(folder)["status"] == "partial", "{code:?}: {}", self.read("log"));
     }
 }
@@ -123,7 +131,7 @@ fn a_run_goes_on_with_any_number_of_ranks() {
     ] {
         let (desk, gpu) = (Desk::with(case), gpu());
         desk.on_ranks(1, &format!("run scene.json {gpu} {settings} --out whole"));
-        desk.interrupt_ranks(2, &format!("run scene.json {gpu} {settings} --out run"), "run");
+        desk.interrupt_ranks(&format!("run scene.json {gpu} {settings} --out run"), "run");
         desk.interrupt(&format!("resume run {gpu}"), "run", "TERM");
         desk.on_ranks(3, &format!("resume run {gpu}"));
         if tolerance == 0.0 {
@@ -146,14 +154,12 @@ fn a_rank_that_fails_ends_the_job_with_its_message() {
 
     // One that is killed in the middle of the work.
     let endless = "run scene.json --device cpu --set histories=1e13 --out run";
-    let second = "sh -c 'echo $$ > victim; exec \"$@\"' sh";
-    let mut job = desk.begin(
-        &format!("{MPIRUN} -n 1 {second} \"$0\" {endless} --checkpoint-every 0s : -n 1 \"$0\" {endless}"),
-        "run",
-    );
-    signal(desk.read("victim").trim().parse().unwrap(), "KILL");
-    assert!(job.code().is_some_and(|code| code != 0));
+    assert!(desk.signal_a_rank(endless, "run", "KILL").is_some_and(|code| code != 0));
     desk.interrupt("resume run --device cpu", "run", "TERM");
+    desk.json("run scene.json --device cpu --out elsewhere/run", &["histories=9"]);
+    std::fs::remove_file(desk.path("elsewhere/run/checkpoint")).unwrap();
+    desk.launch("-n 1 -wdir elsewhere \"$0\" resume run : -n 1 \"$0\" resume run")
+        .ends(2, "do not all see the same folder");
 }
 
 #[test]

@@ -48,10 +48,13 @@ fn merging_refuses_what_does_not_belong_and_names_what_is_missing() {
     merge("a fifth").ends(2, "fifth: this is shard 1/5, but a is one of 6");
     merge("a whole").ends(2, "whole: this run is no shard");
     desk.call("merge a e --out e --overwrite", &[]).ends(2, "this holds one of the shards");
-    desk.call("resume a --device cpu", &["histories=1e6"]).ends(2, "only expect may change");
+    desk.call("resume a --device cpu", &["histories=1e6"]).ends(2, "to extend shards, merge them");
     assert!(!desk.path("merged").exists());
 
-    merge("a e").ends(1, "of 6 shards, these are missing: 1-3,5");
+    desk.write("unsaved/.wgphys-lock", "");
+    merge("unsaved").ends(2, "no shard has saved anything yet");
+    merge("unsaved a e").ends(1, "of 6 shards, these are missing: 1-3,5");
+    desk.call("resume merged", &[]).ends(2, "this merge lacks shards");
     let summary = desk.summary("merged");
     assert!(summary["status"] == "partial" && summary["results"]["histories"]["value"] == 66_667.0);
 

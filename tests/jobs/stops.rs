@@ -129,7 +129,9 @@ fn a_finished_monte_carlo_run_is_extended() {
     assert!((ours / theirs - 1.0).abs() < 4.0 * 0.09 * 2f64.sqrt(), "{ours} against {theirs}");
     desk.call("resume more --device cpu", &["histories=9"]).ends(2, "already has 200003 histories");
     desk.call("resume more --device cpu", &["seed=2"]).ends(2, "seed is new; only histories, stop, expect may change");
-    assert_eq!(desk.json(&format!("resume more {gpu}"), &[])["results"], more["results"]);
+    assert_eq!((desk.json("resume more --device cpu", &[]), desk.summary("more")), (more.clone(), more));
+    let notes = desk.json("resume more --device cpu", &["histories=1e9", "stop.time=1ms"])["notes"].to_string();
+    assert!(notes.contains(r#"has ended by its \"stop\""#) && notes.contains("and on cpu"), "{notes}");
 }
 
 /// These files never change: every later release must open them.
@@ -149,8 +151,23 @@ fn the_checkpoints_and_summaries_of_format_1_open() {
         desk.copy(&Path::new(FIXTURES).join(case).join("run"), "run");
         assert_eq!((&desk.summary("run")["format"], &desk.summary("run")["status"]), (&1.into(), &"partial".into()));
         desk.call("run scene.json --out run", &[]).ends(2, "go on with `wgphys resume`");
-        desk.json("resume run --device cpu", &[]);
+        // Frames are not kept with the fixtures.
+        let lacks_frames = desk.json("resume run --device cpu", &[])["warnings"].to_string().contains("missing_frames");
+        assert_eq!(lacks_frames, ["plate", "beam", "heat", "porous"].contains(&case), "{case}");
         desk.json("run scene.json --device cpu --out whole", &[]);
         desk.assert_close("run", "whole", results, tolerance);
     }
+}
+
+#[test]
+fn saving_changes_nothing_in_a_run_that_fails() {
+    let (desk, gpu) = (Desk::with("heat"), gpu());
+    let settings = ["materials.steel.conductivity.table.1.0=310", "time.outputs=[0.01, 0.02, 8]"];
+    for (folder, interval) in [("whole", "1h"), ("saved", "0s")] {
+        desk.call(&format!("run scene.json {gpu} --out {folder} --checkpoint-every {interval}"), &settings)
+            .ends(1, "failed");
+    }
+    desk.assert_identical("saved", "whole");
+    assert!(desk.summary("whole")["checks"].to_string().contains("by t = "));
+    assert!(read_npy(&desk.path("whole/field.peak_temperature.npy")).1.iter().any(|&peak| peak > 305.0));
 }

@@ -29,7 +29,7 @@ fn a_grid_of_variants_follows_its_closed_form_and_is_not_run_twice() {
                 .concat(),
         )
     };
-    grid("sources.coil.power=100W, 0.2 kW", &[]).ends(0, "4 variants");
+    grid("sources.coil.power=100W, 0.2 kW", &[]).ends(0, "[4/4]");
     let (powers, conductivities) =
         (numbers(&desk, "sources.coil.power [W]"), numbers(&desk, "materials.steel.conductivity [W/m/K]"));
     assert_eq!((&powers[..], &conductivities[..]), (&[100.0, 100.0, 200.0, 200.0][..], &[40.0, 80.0, 40.0, 80.0][..]));
@@ -38,7 +38,7 @@ fn a_grid_of_variants_follows_its_closed_form_and_is_not_run_twice() {
         let rise = power * 0.02 / (2.0 * conductivity * std::f64::consts::PI * 1e-4);
         assert!(((hottest - 300.0) / rise - 1.0).abs() < 1e-6, "{hottest} K for a rise of {rise}");
     }
-    assert!(desk.read("out/scene/sweep.max_temperature.svg").contains("materials.steel.conductivity = 80 W/m/K"));
+    assert!(desk.read("out/scene/sweep.max_temperature.svg").contains("conductivity = 80 W/m/K"));
     assert!(
         column(&desk, "folder").iter().all(|folder| desk.path(&format!("out/scene/{folder}/report.html")).exists())
     );
@@ -47,7 +47,8 @@ fn a_grid_of_variants_follows_its_closed_form_and_is_not_run_twice() {
     assert_eq!(skipped(grid("sources.coil.power=50W,100W,0.2 kW", &[])), (0, 4));
     assert_eq!(column(&desk, "status"), ["complete"; 6]);
     desk.write("scene.json", desk.read("scene.json").replace("\"temperature\": 300", "\"temperature\": 310"));
-    grid("sources.coil.power=100W", &[]).ends(1, "has other inputs; replace it with --overwrite");
+    grid("sources.coil.power=100W", &[]).ends(2, "of another scene or other parameters; replace it with --overwrite");
+    assert_eq!(column(&desk, "status"), ["complete"; 6]);
     assert_eq!(skipped(grid("sources.coil.power=100W", &["--overwrite"])), (0, 0));
     assert!((numbers(&desk, "min_temperature [K]")[0] - 310.0).abs() < 1e-9);
     desk.call("run scene.json", &[]).ends(2, "there is a study here already");
@@ -63,6 +64,7 @@ fn zipped_variants_equal_single_runs_and_one_that_fails_stops_no_other() {
     assert_eq!(serde_json::from_str::<Value>(&outcome.stdout).unwrap(), desk.summary("out/scene"));
     assert_eq!(column(&desk, "status"), ["complete", "failed", "complete"]);
     assert_eq!(column(&desk, "bodies.disc.material"), ["Co", "'=Xx/..", "CO"]);
+    assert!(desk.read("out/scene/sweep.absorbed_energy.svg").contains(">CO</text>"));
     assert!(column(&desk, "fault")[1].contains("unknown material"));
 
     let single =
@@ -81,7 +83,8 @@ fn a_stopped_study_goes_on_within_its_variant() {
     let mut running = desk.begin(&format!("exec \"$0\" {study}"), first);
     wait_until(|| stamp().is_some());
     assert_eq!(running.stop("INT"), Some(130));
-    assert_eq!(column(&desk, "status"), ["partial"; 2]);
+    assert_eq!(column(&desk, "status"), ["partial", "not begun"]);
+    assert_eq!(column(&desk, "sources.coil.power [W]"), ["100.0", "200W"]);
     let before = stamp();
     desk.json(&study, &[]);
     let whole = desk.json(&format!("run scene.json {} --out whole", gpu()), &[]);
@@ -109,4 +112,25 @@ fn a_study_that_makes_no_sense_is_refused_and_leaves_nothing() {
         desk.call(&format!("run scene.json --device cpu {flags}"), &[]).ends(2, cause);
     }
     assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn a_variant_is_replaced_when_its_inputs_change_and_only_then() {
+    let desk = Desk::with("tasep");
+    let study = |flags: &str| desk.call(&format!("run scene.json --device cpu --set times=[9,50] {flags}"), &[]);
+    study("--sweep hop_probability=0.5,1 --sweep seed=1,2").ends(0, "report");
+    assert_eq!(numbers(&desk, "samples.sites=70.last [1]"), [331.0; 4]);
+    assert_eq!(study("--sweep seed=1,2 --sweep hop_probability=0.5,1").stderr.matches("skipped").count(), 4);
+    study("--sweep seed=1,2 --sweep hop_probability=0.5,1 --set samples=70 --overwrite").ends(0, "report");
+    assert_eq!(numbers(&desk, "samples.sites=70.last [1]"), [70.0; 4]);
+
+    let desk = Desk::with("linear");
+    let study =
+        |flags: &str| desk.call(&format!("run scene.json --device cpu --sweep tolerance=1e-3,1e-9{flags}"), &[]);
+    study("").ends(0, "report");
+    let table = desk.read("out/scene/sweep.csv");
+    desk.write("chain.mtx", desk.read("chain.mtx").replace("\n1 1 8", "\n1 1 9"));
+    study("").ends(2, "the run here has other inputs; replace it with --overwrite");
+    assert_eq!(desk.read("out/scene/sweep.csv"), table);
+    study(" --overwrite").ends(0, "report");
 }

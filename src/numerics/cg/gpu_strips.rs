@@ -86,9 +86,13 @@ impl<T: Real> GpuStripCg<T> {
 
         cg.stream.dispatch_all("cg", self.on_rim.iter().chain([direct]).map(borrowed).chain([report_curvature]));
         let mut report = T::widen(&cg.stream.read(&self.report)?);
-        ranks.sum(&mut report[..1]);
+        let verdict = report[1];
+        ranks.sum(&mut report);
+        if report[1] != verdict * ranks.size() as f64 {
+            return Err(cg.gpu.error("the ranks' GPUs judge the same sums differently; use GPUs of one kind"));
+        }
         cg.set_partial_sums(CURVATURE_SUMS, &[[report[0], 0.0, 0.0]]);
-        Ok(VERDICTS[report[1] as usize])
+        Ok(VERDICTS[verdict as usize])
     }
 }
 

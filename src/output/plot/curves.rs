@@ -9,6 +9,8 @@ use crate::output::figure::{Backdrop, Curve, Stroke};
 
 /// With more points than this, a curve is drawn finer.
 const CROWD: usize = 200;
+/// Values that span this ratio are compared by decades.
+const WIDE_RANGE: f64 = 99.0;
 
 pub(super) fn chart(curves: &[Curve], logarithmic: bool, x: Unit, y: Unit) -> Canvas {
     let along = |axis: usize| curves.iter().flat_map(move |curve| curve.points.iter().map(move |point| point[axis]));
@@ -16,6 +18,23 @@ pub(super) fn chart(curves: &[Curve], logarithmic: bool, x: Unit, y: Unit) -> Ca
         Scale::around(along(0), x, 0.02),
         if logarithmic { Scale::decades(along(1), y) } else { Scale::around(along(1), y, 0.04) },
     );
+    let mut canvas = Canvas::new(Frame::WIDE, &x, &y);
+    draw(&mut canvas, curves, &x, &y);
+    canvas
+}
+
+pub(super) fn comparison(curves: &[Curve], words: &[String], x: Unit, y: Unit) -> Canvas {
+    let fitting = |axis: usize, unit: Unit| {
+        let values =
+            curves.iter().flat_map(|curve| &curve.points).map(|point| point[axis]).filter(|own| own.is_finite());
+        let [least, most] = [f64::min, f64::max].map(|pick| values.clone().fold(f64::NAN, pick));
+        if least > 0.0 && most >= WIDE_RANGE * least {
+            Scale::decades(values, unit)
+        } else {
+            Scale::around(values, unit, 0.04)
+        }
+    };
+    let (x, y) = (if words.is_empty() { fitting(0, x) } else { Scale::words(words, x) }, fitting(1, y));
     let mut canvas = Canvas::new(Frame::WIDE, &x, &y);
     draw(&mut canvas, curves, &x, &y);
     canvas

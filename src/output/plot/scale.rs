@@ -7,6 +7,7 @@ use crate::scene::units::Choice;
 /// Values are drawn logarithmically when the typical one is this far below the largest.
 const LOG_CONTRAST: f64 = 25.0;
 const MAX_DECADES: i32 = 6;
+const CHARACTERS_PER_TICK: f64 = 8.0;
 
 pub(super) struct Scale {
     pub label: String,
@@ -15,6 +16,8 @@ pub(super) struct Scale {
     low: f64,
     high: f64,
     log: bool,
+    /// At 0, 1, 2 and so on, in place of numbers.
+    words: Vec<String>,
 }
 
 fn range(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
@@ -23,7 +26,24 @@ fn range(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
 
 impl Scale {
     pub fn linear(low: f64, high: f64, (label, unit): Unit) -> Self {
-        Self { label, unit, low, high, log: false }
+        Self { label, unit, low, high, log: false, words: Vec::new() }
+    }
+
+    pub fn words(words: &[String], label: Unit) -> Self {
+        Self { words: words.into(), ..Self::linear(-0.5, words.len() as f64 - 0.5, label) }
+    }
+
+    /// For a scale with room for so many `characters`. A long word keeps its end, where paths differ.
+    fn word_ticks(&self, characters: f64) -> Vec<(f64, String)> {
+        let stride = (4.0 * self.words.len() as f64 / characters).ceil() as usize;
+        let room = ((characters * stride as f64 / self.words.len() as f64) as usize).max(3);
+        let tick = |(place, word): (usize, &String)| match word.chars().count().checked_sub(room) {
+            Some(excess @ 1..) => {
+                (self.share(place as f64), format!("…{}", String::from_iter(word.chars().skip(excess + 1))))
+            }
+            _ => (self.share(place as f64), word.clone()),
+        };
+        self.words.iter().enumerate().step_by(stride).map(tick).collect()
     }
 
     /// Logarithmic if the bins are.
@@ -82,6 +102,9 @@ impl Scale {
 
     /// About `wanted` round values, as shares with their labels. A scale with no name has none.
     pub fn ticks(&self, wanted: f64) -> Vec<(f64, String)> {
+        if !self.words.is_empty() {
+            return self.word_ticks(CHARACTERS_PER_TICK * wanted);
+        }
         let (low, high) = (self.unit.shown_value(self.low), self.unit.shown_value(self.high));
         let values: Vec<f64> = if self.log {
             let mantissas: &[f64] = if 3.0 * (high / low).log10() < wanted { &[1.0, 2.0, 5.0] } else { &[1.0] };

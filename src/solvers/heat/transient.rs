@@ -92,8 +92,9 @@ impl<'a> TransientSimulation<'a> {
     }
 
     fn departure(&mut self, time: f64) -> Result<Check> {
-        let (body, [levels, peaks]) = (&self.model.body, self.stepper.kernels.state()?);
-        let place = [&levels, &peaks].into_iter().find_map(|levels| {
+        self.show()?;
+        let (body, Shown { levels, peaks, .. }) = (&self.model.body, &self.shown);
+        let place = [levels, peaks].into_iter().find_map(|levels| {
             body.furthest_beyond(levels, self.transient.largest).map(|unknown| (unknown, levels[unknown]))
         });
         let what = place.map_or("a cell left the range of its material".into(), |(unknown, level)| {

@@ -1,5 +1,6 @@
 //! The time of one Jacobi iteration on a banded matrix. `benches/peers/cupy_cg.py` builds the same one.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::kernels;
@@ -8,7 +9,9 @@ use super::scene::Storage;
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::numerics::cg::{Goal, Preconditioner, Verdict};
+use crate::numerics::communicator::Alone;
 use crate::numerics::sparse::Sparse;
+use crate::numerics::strip::Strip;
 use crate::numerics::vector;
 use crate::output::Check;
 use crate::scene::Field;
@@ -40,14 +43,17 @@ fn banded(rows: usize) -> Sparse {
 }
 
 pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
-    root.keys(&["rows", "storage"])?;
+    root.keys(&["rows", "storage", "as_strip"])?;
     let storage = root.choice_or_first("storage", &[("auto", Storage::Auto), ("csr", Storage::Rows)])?;
     // As many as fit in one buffer, at 15 or 30 words a row.
     let room = device.gpu().map_or(u64::MAX, |gpu| gpu.max_storage() / if storage == Storage::Rows { 124 } else { 60 });
     let rows = root.require("rows")?.count(1000..=100_000_000)?.min(room) as usize;
     let matrix = SparseMatrix::new(banded(rows), "the benchmark".into(), 0)?;
     let rhs = matrix.scaled.times(&(0..rows).map(varying).collect::<Vec<_>>());
-    let (mut cg, _) = kernels::start::<f32>(&matrix, None, storage, device.gpu())?;
+    // What a rank pays for passing its sums through the host, with no network.
+    let as_strip = root.optional("as_strip", Field::flag)?.unwrap_or(false);
+    let strip = as_strip.then(|| Arc::new(Strip::of_rows(&Alone, &matrix.scaled)));
+    let (mut cg, _) = kernels::start::<f32>(&matrix, strip.as_ref(), storage, device.gpu())?;
     cg.precondition(Preconditioner::Jacobi(matrix.diagonal.clone()))?;
     Ok(Box::new(move || {
         let mut norms = Vec::new();

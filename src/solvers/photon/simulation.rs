@@ -117,6 +117,15 @@ impl<'a> PhotonSimulation<'a> {
             .fold(0.0, f64::max)
     }
 
+    /// Which of its two limits has ended the run, for those who would extend it.
+    fn ending(&self) -> Option<String> {
+        let stop = &self.model.setup.stop;
+        let [reached, other] =
+            if self.next() < self.histories.end { ["stop", "histories"] } else { ["histories", "stop"] };
+        (self.progress().finished && stop.histories.is_some() && !stop.is_count_only())
+            .then(|| format!("The run has ended by its {reached:?}, before its {other:?}."))
+    }
+
     fn progress(&self) -> Progress {
         let stop = &self.model.setup.stop;
         let by_time = stop.seconds.map(|seconds| self.elapsed.as_secs_f64() / seconds);
@@ -204,6 +213,7 @@ impl Simulation for PhotonSimulation<'_> {
         Ok(Results {
             quantities: self.recipes.iter().map(|recipe| recipe.evaluate(&batches)).chain([histories]).collect(),
             checks: vec![results::energy_balance(self.model, &batches)],
+            notes: self.ending().into_iter().collect(),
             warnings,
             seed: Some(self.model.setup.seed),
             times,
