@@ -93,6 +93,8 @@ impl Desk {
     }
 
     fn spawn(&self, script: &str) -> Running {
+        // If the tests run under `nohup`, the program must not: a signal that is handled here is not ignored there.
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
         let log = std::fs::File::create(self.path("log")).unwrap();
         Running(self.shell(script).stdout(Stdio::null()).stderr(log).spawn().unwrap())
     }

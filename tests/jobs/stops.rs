@@ -4,6 +4,8 @@ use super::*;
 
 /// Of a result's largest value, between a GPU's f32 and the host's f64.
 const F32: f64 = 1e-4;
+/// Elsewhere, a run with no terminal takes itself to be under `nohup`.
+const HANGUP: &str = if cfg!(target_os = "linux") { "HUP" } else { "TERM" };
 
 struct Case {
     fixture: &'static str,
@@ -73,7 +75,7 @@ fn tasep() {
 #[test]
 fn linear() {
     // The tolerance, times the condition number.
-    Case::new("linear", "HUP", (&["solution"], 1e-11 * 5e4)).test();
+    Case::new("linear", HANGUP, (&["solution"], 1e-11 * 5e4)).test();
 }
 
 #[test]
@@ -95,7 +97,7 @@ fn beam() {
 
 #[test]
 fn heat() {
-    Case::new("heat", "HUP", (&["field.temperature", "temperature.top"], F32)).test();
+    Case::new("heat", HANGUP, (&["field.temperature", "temperature.top"], F32)).test();
 }
 
 /// It stops at corrections of 1e-8 of the range of temperatures.
