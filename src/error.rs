@@ -18,6 +18,8 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Whether a smaller problem would not have failed.
+    pub(crate) is_too_large: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -29,11 +31,11 @@ impl Error {
     }
 
     pub(crate) fn input(message: impl fmt::Display) -> Self {
-        Self { kind: ErrorKind::Input, message: message.to_string() }
+        Self { kind: ErrorKind::Input, message: message.to_string(), is_too_large: false }
     }
 
     pub(crate) fn run(message: impl fmt::Display) -> Self {
-        Self { kind: ErrorKind::Run, message: message.to_string() }
+        Self { kind: ErrorKind::Run, ..Self::input(message) }
     }
 
     /// A fault in a file. `cause` is what follows its name, as in `:3: ...`.

@@ -8,7 +8,7 @@ use crate::Device;
 mod devices;
 #[path = "../tests/common/samples.rs"]
 mod samples;
-pub(crate) use devices::{gpus, sized};
+pub(crate) use devices::{choice, gpus, sized};
 pub(crate) use samples::sample;
 
 /// Property tests draw the same cases in every run.

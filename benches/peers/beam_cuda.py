@@ -1,38 +1,17 @@
-"""CUDA and cuFFT baselines for `wgphys bench beam.track beam.deposit beam.poisson`, through CuPy.
+"""The CUDA and cuFFT baselines for `beam.track`, `beam.deposit` and `beam.poisson`."""
 
-    python beam_cuda.py
-
-Checks each answer, and prints the speeds as JSON, in the benchmarks' units: the median of five.
-"""
-
-import json
 import math
-import statistics
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import cupy as cp
 import numpy as np
 from cupy.cuda import cufft
+from timing import seconds
 
-REPEATS = 5
 KERNELS = cp.RawModule(
     code=Path(__file__).with_name("beam.cu").read_text(), options=("--use_fast_math", "-std=c++17")
 )
-
-
-def seconds(work: Callable[[], object], times: int) -> float:
-    """Of one call, after a warm-up."""
-    runs = []
-    for _ in range(REPEATS + 1):
-        cp.cuda.runtime.deviceSynchronize()
-        start = time.perf_counter()
-        for _ in range(times):
-            work()
-        cp.cuda.runtime.deviceSynchronize()
-        runs.append((time.perf_counter() - start) / times)
-    return statistics.median(runs[1:])
 
 
 def gaussian(count: int, center: list[float], sigma: float) -> cp.ndarray:
@@ -71,7 +50,7 @@ def track() -> float:
 
         return work
 
-    best = min(seconds(run(block), 1) for block in (64, 128, 256))
+    best = min(seconds(run(block)) for block in (64, 128, 256))
     expected = start + radius * cp.asarray(
         [math.cos(steps * angle) - 1, math.sin(steps * angle), 0, 0]
     )
@@ -125,7 +104,3 @@ def poisson() -> float:
     taken = seconds(work, 100)
     assert abs(float(potential[0, 0, 0] / (charges / cp.maximum(distance, 0.5)).sum()) - 1) < 1e-4
     return 1e6 * taken
-
-
-if __name__ == "__main__":
-    print(json.dumps({"beam.track": track(), "beam.deposit": deposit(), "beam.poisson": poisson()}))

@@ -1,14 +1,7 @@
-"""Jacobi-CG through CuPy and cuSPARSE, on the matrices of `wgphys bench linear`.
+"""The baselines for `linear.small` and `linear.large`: microseconds for an iteration in f32."""
 
-    python cupy_cg.py [ROWS...]
-
-Prints microseconds per f32 iteration as JSON: the median of five solves of 200 iterations.
-"""
-
-import argparse
-import json
-import statistics
-import time
+from functools import cache
+from pathlib import Path
 
 import cupy as cp
 import cupyx.scipy.sparse as device_sparse
@@ -16,9 +9,10 @@ import numpy as np
 import scipy.sparse as sparse
 from cupyx.scipy.sparse.linalg import LinearOperator, cg
 from numpy.typing import NDArray
+from timing import graph_of, seconds
 
 ITERATIONS = 200
-REPEATS = 5
+KERNELS = cp.RawModule(code=Path(__file__).with_name("cg.cu").read_text())
 
 
 def varying(index: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -27,43 +21,65 @@ def varying(index: NDArray[np.int64]) -> NDArray[np.float64]:
     return 0.5 + scrambled.astype(np.float64) / 2.0**32
 
 
-def banded(rows: int) -> sparse.csr_matrix:
+def upper_offsets(rows: int) -> list[int]:
     width = round(3 * (rows / 3) ** 0.5)
+    return [*range(1, 6), *range(width - 4, width + 5)]
+
+
+@cache
+def system(rows: int) -> tuple[sparse.dia_matrix, NDArray[np.float64]]:
     index = np.arange(rows, dtype=np.int64)
     diagonals = {0: np.zeros(rows)}
-    for offset in [*range(1, 6), *range(width - 4, width + 5)]:
+    for offset in upper_offsets(rows):
         above, below = (varying((2 * index + step) * 31 + offset) for step in (offset, -offset))
         diagonals[0] += above + below
         diagonals[offset] = diagonals[-offset] = -above[:-offset]
-    return sparse.diags(list(diagonals.values()), list(diagonals), format="csr")
+    matrix = sparse.diags(list(diagonals.values()), list(diagonals))
+    return matrix, matrix @ varying(index)
 
 
-def measure(rows: int) -> dict[str, float]:
-    matrix = banded(rows)
-    rhs = matrix @ varying(np.arange(rows, dtype=np.int64))
-    a, b = device_sparse.csr_matrix(matrix.astype(np.float32)), cp.asarray(rhs, dtype=cp.float32)
+def check(x: cp.ndarray) -> None:
+    matrix, rhs = system(len(x))
+    assert np.linalg.norm(rhs - matrix @ x.get()) < 0.01 * np.linalg.norm(rhs)
+
+
+def by_library(rows: int) -> float:
+    """CuPy's `cg` on compressed rows. For few rows, the time is Python's."""
+    matrix, rhs = system(rows)
+    a, b = device_sparse.csr_matrix(matrix.astype(np.float32).tocsr()), cp.asarray(rhs, cp.float32)
     inverse = 1 / a.diagonal()
     jacobi = LinearOperator(a.shape, matvec=lambda r: inverse * r, dtype=cp.float32)
-    seconds = []
-    for _ in range(1 + REPEATS):
-        cp.cuda.Device().synchronize()
-        start = time.perf_counter()
-        x, _ = cg(a, b, rtol=0, maxiter=ITERATIONS, M=jacobi)
-        cp.cuda.Device().synchronize()
-        seconds.append(time.perf_counter() - start)
-    residual = float(np.linalg.norm(rhs - matrix @ x.get()) / np.linalg.norm(rhs))
-    if not residual < 0.01:
-        raise SystemExit(
-            f"{rows} rows: the residual is {residual}, and a wrong answer has no speed"
-        )
-    return {"us/iteration": 1e6 * statistics.median(seconds[1:]) / ITERATIONS, "residual": residual}
+
+    def solve() -> cp.ndarray:
+        return cg(a, b, rtol=0, maxiter=ITERATIONS, M=jacobi)[0]
+
+    check(solve())
+    return 1e6 * seconds(solve) / ITERATIONS
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", type=int, default=[15_123, 4_000_000])
-    print(json.dumps({rows: measure(rows) for rows in parser.parse_args().rows}, indent=2))
+def by_graph(rows: int) -> float:
+    """Hand-written kernels replayed from a graph, at the best block size. It has no stop rule."""
+    (matrix, rhs), offsets = system(rows), upper_offsets(rows)
+    diagonals = [np.pad(matrix.diagonal(offset), (0, offset)) for offset in [0, *offsets]]
+    a, b = cp.asarray(np.array(diagonals, np.float32)), cp.asarray(rhs, cp.float32)
+    x, r, z, p, q = (cp.zeros(rows, cp.float32) for _ in range(5))
+    sums = cp.zeros((ITERATIONS + 1, 2), cp.float32)
+    direct, descend = (KERNELS.get_function(name) for name in ("direct", "descend"))
+    count, width = np.int32(rows), np.int32(offsets[-5])
 
+    def start() -> None:
+        x[:], r[:], z[:], sums[:] = 0, b, b / a[0], 0
+        sums[0, 0] = (r * z).sum()
 
-if __name__ == "__main__":
-    main()
+    def timed(block: int) -> float:
+        def iterate() -> None:
+            shape = ((-(-rows // block),), (block,))
+            for number in map(np.int32, range(ITERATIONS)):
+                direct(*shape, (a, z, p, q, sums, count, width, number))
+                descend(*shape, (a, p, q, x, r, z, sums, count, number))
+
+        taken = seconds(graph_of(iterate), prepare=start)
+        check(x)
+        return taken
+
+    return 1e6 * min(map(timed, (128, 256, 1024))) / ITERATIONS

@@ -1,23 +1,13 @@
-"""The cuSPARSE baseline for `wgphys bench porous.tridiagonal`, through CuPy.
-
-    python cusparse_gtsv.py
-
-Solves 1024 random, diagonally dominant systems of 1024 unknowns in f32 with `gtsv2StridedBatch`.
-Checks the solution, and prints the microseconds of a batch as JSON: the median of five runs.
-"""
-
-import json
-import statistics
-import time
+"""The cuSPARSE baseline for `porous.tridiagonal`: `gtsv2StridedBatch` on random systems in f32."""
 
 import cupy as cp
 from cupy_backends.cuda.libs import cusparse
+from timing import seconds
 
 LENGTH = 1024
 SYSTEMS = 1024
 # It solves in place, so each solve of a run has its own right-hand sides.
 SOLVES = 200
-REPEATS = 5
 
 
 def microseconds() -> float:
@@ -30,18 +20,13 @@ def microseconds() -> float:
     bands = [band.data.ptr for band in (lower, diagonal, upper)]
     matrix = [cp.cuda.device.get_cusparse_handle(), LENGTH, *bands]
     size = cusparse.sgtsv2StridedBatch_bufferSizeExt(*matrix, rhs.data.ptr, SYSTEMS, LENGTH)
-    scratch, runs = cp.empty(size, dtype=cp.int8), []
-    for _ in range(REPEATS + 1):
-        batches = [rhs.copy() for _ in range(SOLVES)]
-        cp.cuda.runtime.deviceSynchronize()
-        begun = time.perf_counter()
-        for x in batches:
-            cusparse.sgtsv2StridedBatch(*matrix, x.data.ptr, SYSTEMS, LENGTH, scratch.data.ptr)
-        cp.cuda.runtime.deviceSynchronize()
-        runs.append(time.perf_counter() - begun)
-        assert float(abs(batches[-1] - known).max()) < 1e-5
-    return 1e6 * statistics.median(runs[1:]) / SOLVES
+    scratch, batches = cp.empty(size, dtype=cp.int8), cp.empty((SOLVES, *rhs.shape), cp.float32)
+    pointers = [x.data.ptr for x in batches]
 
+    def solve_all() -> None:
+        for x in pointers:
+            cusparse.sgtsv2StridedBatch(*matrix, x, SYSTEMS, LENGTH, scratch.data.ptr)
 
-if __name__ == "__main__":
-    print(json.dumps({"gtsv2StridedBatch": microseconds()}))
+    taken = seconds(solve_all, prepare=lambda: cp.copyto(batches, rhs))
+    assert float(abs(batches[-1] - known).max()) < 1e-5
+    return 1e6 * taken / SOLVES

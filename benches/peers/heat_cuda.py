@@ -1,23 +1,18 @@
-"""The CUDA baseline for `wgphys bench heat.fast heat.wide`, through CuPy.
+"""The CUDA baseline for `heat.fast` and `heat.wide`.
 
-    python heat_cuda.py [CELLS...]
-
-A plain Cartesian five-point stencil in f32, one step a launch, replayed from a graph. Checks the
-decay of a mode, and prints cell updates a second as JSON: the median of five runs of 10,000 steps.
+A plain Cartesian five-point stencil in f32, one step a launch, replayed from a graph.
 """
 
-import argparse
-import json
 import math
-import statistics
-import time
+from functools import cache
 
 import cupy as cp
 import numpy as np
+from timing import graph_of, seconds
 
+CELLS = 2000
 STEPS = 10_000
 STEPS_PER_GRAPH = 100
-REPEATS = 5
 # The step, times the diffusivity, over the square of a cell's side.
 FOURIER = 0.05
 
@@ -37,35 +32,26 @@ STEP = cp.RawKernel(
 )
 
 
-def speed(n: int, block: tuple[int, int]) -> float:
+def updates_a_second(n: int, block: tuple[int, int]) -> float:
     wave = math.pi * round(n / 71) / n
     line = cp.cos(wave * (cp.arange(n) + 0.5))
     start = (300 + 100 * cp.outer(line, line)).astype(cp.float32)
     states = [start.copy(), start.copy()]
-    grid, stream = (-(-n // block[0]), -(-n // block[1])), cp.cuda.Stream(non_blocking=True)
+    grid = (-(-n // block[0]), -(-n // block[1]))
     STEP.compile()
-    cp.cuda.runtime.deviceSynchronize()
-    with stream:
-        stream.begin_capture()
+
+    def steps() -> None:
         for step in range(STEPS_PER_GRAPH):
             pair = (states[step % 2], states[1 - step % 2])
             STEP(grid, block, (*pair, np.int32(n), np.float32(FOURIER)))
-        graph, runs = stream.end_capture(), []
-        for _ in range(REPEATS + 1):
-            states[0][:] = start
-            stream.synchronize()
-            begun = time.perf_counter()
-            for _ in range(STEPS // STEPS_PER_GRAPH):
-                graph.launch()
-            stream.synchronize()
-            runs.append(time.perf_counter() - begun)
+
+    taken = seconds(graph_of(steps), STEPS // STEPS_PER_GRAPH, lambda: cp.copyto(states[0], start))
     left = (float(states[0][0, 0]) - 300) / (float(start[0, 0]) - 300)
     assert abs(left / math.exp(-2 * wave**2 * FOURIER * STEPS) - 1) < 0.01
-    return n * n * STEPS / statistics.median(runs[1:])
+    return n * n * STEPS_PER_GRAPH / taken
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cells", nargs="*", type=int, default=[2000])
-    blocks = [(32, 8), (128, 2), (256, 1)]
-    print(json.dumps({n: max(speed(n, own) for own in blocks) for n in parser.parse_args().cells}))
+@cache
+def speed() -> float:
+    """At the best shape of a block."""
+    return max(updates_a_second(CELLS, block) for block in [(32, 8), (128, 2), (256, 1)])

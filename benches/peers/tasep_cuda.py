@@ -1,26 +1,20 @@
-"""The CUDA baseline for `wgphys bench tasep.half tasep.any`, through CuPy.
-
-    python tasep_cuda.py [P...]
+"""The CUDA baseline for `tasep.half` and `tasep.any`.
 
 The backward update of 80 particles on 160 sites: a replica a thread, the particles' gaps in
-registers, and a Philox word for each attempt. Checks the mean of the jumps, and prints particle
-updates a second as JSON: the median of five runs.
+registers, and a Philox word for each attempt.
 """
 
-import argparse
-import json
+import itertools
 import math
-import statistics
-import time
 
 import cupy as cp
 import numpy as np
+from timing import seconds
 
 SITES = 160
 PARTICLES = 80
 REPLICAS = 1 << 20
 STEPS = 2000
-REPEATS = 5
 
 MARCH = cp.RawKernel(
     f"#define N {PARTICLES}\n"
@@ -78,24 +72,21 @@ def mean_rate(p: float) -> float:
     return PARTICLES * sum(terms) / math.comb(SITES - 1, PARTICLES - 1)
 
 
-def speed(p: float, block: int) -> float:
+def updates_a_second(p: float, block: int) -> float:
     gaps = cp.full((PARTICLES, REPLICAS), SITES // PARTICLES - 1, dtype=cp.int32)
-    jumps, runs = cp.zeros(REPLICAS, dtype=cp.int32), []
-    for run in range(REPEATS + 1):
-        cp.cuda.runtime.deviceSynchronize()
-        begun = time.perf_counter()
-        numbers = (np.uint32(round(p * 2**32)), np.int32(STEPS), np.int32(run))
+    jumps, runs = cp.zeros(REPLICAS, dtype=cp.int32), itertools.count()
+
+    def march() -> None:
+        numbers = (np.uint32(round(p * 2**32)), np.int32(STEPS), np.int32(next(runs)))
         MARCH((REPLICAS // block,), (block,), (gaps, jumps, *numbers))
-        cp.cuda.runtime.deviceSynchronize()
-        runs.append(time.perf_counter() - begun)
+
+    taken = seconds(march)
     # The earlier runs have made the last one stationary.
     error = float(jumps.std()) / math.sqrt(REPLICAS)
     assert abs(float(jumps.mean()) - mean_rate(p) * STEPS) < 5 * error
-    return PARTICLES * REPLICAS * STEPS / statistics.median(runs[1:])
+    return PARTICLES * REPLICAS * STEPS / taken
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("p", nargs="*", type=float, default=[0.5, 0.3])
-    chances = parser.parse_args().p
-    print(json.dumps({p: max(speed(p, block) for block in (64, 128)) for p in chances}))
+def speed(p: float) -> float:
+    """At the best block size."""
+    return max(updates_a_second(p, block) for block in (64, 128))

@@ -33,7 +33,7 @@ struct Monitor {
 struct Setup {
     // Ions are lost beyond these corners.
     low: vec3f,
-    count: u32,
+    unused: u32,
     high: vec3f,
     // c dt
     light_step: f32,

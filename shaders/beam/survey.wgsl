@@ -1,5 +1,5 @@
 // Sums over the live ions. Each workgroup leaves rows of partial sums, which a later kernel or the host
-// adds up in a fixed order. Twin: src/solvers/beam/moments.rs.
+// adds up in a fixed order. A dispatch takes one chunk of the ions. Twin: src/solvers/beam/moments.rs.
 
 @group(0) @binding(0) var<storage, read> particles: array<Particle>;
 @group(0) @binding(1) var<storage, read_write> partials: array<vec4f>;
@@ -27,7 +27,7 @@ fn first_ion(id: Invocation) -> u32 {
 fn leave_sum(id: Invocation, row: u32, term: vec3f) {
     let sum = sum_over_group(id.thread, term);
     if id.thread == 0u {
-        partials[row * GROUPS + id.group.x] = vec4f(sum, 0.0);
+        partials[row * GROUPS + FIRST_GROUP + id.group.x] = vec4f(sum, 0.0);
     }
 }
 
@@ -68,7 +68,7 @@ fn survey(id: Invocation) {
     var positions = vec3f();
     var momenta = vec3f();
     var live = 0.0;
-    for (var index = first_ion(id); index < COUNT; index += GROUPS * WORKGROUP_SIZE) {
+    for (var index = first_ion(id); index < COUNT; index += OWN_GROUPS * WORKGROUP_SIZE) {
         let ion = particles[index];
         if fate_of(ion.state) == ALIVE {
             positions += ion.position;
@@ -80,7 +80,7 @@ fn survey(id: Invocation) {
     leave_sum(id, MOMENTA, momenta);
     let count = u32(sum_over_group(id.thread, vec3f(live)).x);
     if id.thread == 0u {
-        partials[COUNTS * GROUPS + id.group.x] = vec4f(f32(count % DIGIT), f32(count / DIGIT), 0.0, 0.0);
+        partials[COUNTS * GROUPS + FIRST_GROUP + id.group.x] = vec4f(f32(count % DIGIT), f32(count / DIGIT), 0.0, 0.0);
     }
 }
 
@@ -92,7 +92,7 @@ fn extent(id: Invocation) {
     var squares = vec3f();
     var low = vec3f();
     var high = vec3f();
-    for (var index = first_ion(id); index < COUNT; index += GROUPS * WORKGROUP_SIZE) {
+    for (var index = first_ion(id); index < COUNT; index += OWN_GROUPS * WORKGROUP_SIZE) {
         if fate_of(particles[index].state) == ALIVE {
             let offset = (particles[index].position - mean.position) * axes;
             squares += offset * offset;
@@ -104,8 +104,8 @@ fn extent(id: Invocation) {
     let below = largest_in_group(id.thread, low);
     let above = largest_in_group(id.thread, high);
     if id.thread == 0u {
-        partials[BELOW * GROUPS + id.group.x] = vec4f(below, 0.0);
-        partials[ABOVE * GROUPS + id.group.x] = vec4f(above, 0.0);
+        partials[BELOW * GROUPS + FIRST_GROUP + id.group.x] = vec4f(below, 0.0);
+        partials[ABOVE * GROUPS + FIRST_GROUP + id.group.x] = vec4f(above, 0.0);
     }
 }
 
@@ -115,7 +115,7 @@ fn moments(id: Invocation) {
     let mean = centroid(id.thread);
     let axes = beam_axes(mean.momentum);
     var sums = array<vec3f, TERMS>();
-    for (var index = first_ion(id); index < COUNT; index += GROUPS * WORKGROUP_SIZE) {
+    for (var index = first_ion(id); index < COUNT; index += OWN_GROUPS * WORKGROUP_SIZE) {
         let ion = particles[index];
         if fate_of(ion.state) == ALIVE {
             let x = (ion.position - mean.position) * axes;
@@ -132,8 +132,9 @@ fn moments(id: Invocation) {
         leave_sum(id, FIRST_TERM + term, sums[term]);
     }
     let end = (FIRST_TERM + TERMS) * GROUPS;
-    for (var index = first_ion(id); index * SAMPLE_STRIDE < COUNT; index += GROUPS * WORKGROUP_SIZE) {
-        let ion = particles[index * SAMPLE_STRIDE];
+    let sampled = (vec2u(FIRST_ION, FIRST_ION + COUNT) + (SAMPLE_STRIDE - 1u)) / SAMPLE_STRIDE;
+    for (var index = sampled.x + first_ion(id); index < sampled.y; index += OWN_GROUPS * WORKGROUP_SIZE) {
+        let ion = particles[index * SAMPLE_STRIDE - FIRST_ION];
         partials[end + 2u + index] = vec4f(ion.position, f32(fate_of(ion.state) == ALIVE));
     }
     if first_ion(id) == 0u {

@@ -100,7 +100,7 @@ fn take_step(ion: ptr<function, Ion>, first_kick: vec3f, step: u32, start: Insta
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn track(id: Invocation) {
     let index = item_index(id);
-    if index >= machine.setup.count {
+    if index >= arrayLength(&particles) {
         return;
     }
     let leg = schedule.legs[leg_number.x];

@@ -111,10 +111,6 @@ fn balance(index: u32, books: bool, weight: Real) -> Balance {
     return sum;
 }
 
-fn exists(index: u32) -> bool {
-    return index < FIELDS * CELLS && index % PITCH < COUNT_2;
-}
-
 fn is_valid(x: Real, valid: vec2<Real>) -> bool {
     return x >= valid.x && x <= valid.y;
 }

@@ -1,10 +1,10 @@
 // The grid, the materials and this dispatch's numbers. Host side: src/solvers/heat/gpu/tables.rs.
 //
 // A grid of fewer than three axes lacks the first ones. The last is fastest, and padded to PITCH.
+// The buffers hold a slab of it: CELLS cells from FIRST_CELL on. It owns OWNED of them, after FIRST_OWNED ghosts.
 
 const COUNTS = vec3u(COUNT_0, COUNT_1, COUNT_2);
 const STRIDES = vec3u(COUNT_1 * PITCH, PITCH, 1u);
-const CELLS = COUNT_0 * COUNT_1 * PITCH;
 const AXIS_ROWS = vec3u(0u, 2u * COUNT_0, 2u * (COUNT_0 + COUNT_1));
 
 // Row 0 has the coefficients of the stage, row 1 its weight in the energy and its number. Then come
@@ -51,7 +51,22 @@ fn row_of(x: Real, law: Law) -> Row {
 }
 
 fn cell_at(index: u32) -> vec3u {
-    return vec3u(index % CELLS / STRIDES.x, index / PITCH % COUNT_1, index % PITCH);
+    let cell = FIRST_CELL + index % CELLS;
+    return vec3u(cell / STRIDES.x, cell / PITCH % COUNT_1, cell % PITCH);
+}
+
+// Of a row and a column, on two axes.
+fn index_at(place: vec2u) -> u32 {
+    return place.x * PITCH + place.y - FIRST_CELL;
+}
+
+// Whether the slab has an nth unknown of its own.
+fn exists(n: u32) -> bool {
+    return n < FIELDS * OWNED && n % PITCH < COUNT_2;
+}
+
+fn owned_index(n: u32) -> u32 {
+    return n + FIRST_OWNED + n / OWNED * (CELLS - OWNED);
 }
 
 // For the lower and the upper face, A / (V x distance to the next centre), or 0 at the boundary; and the half width.

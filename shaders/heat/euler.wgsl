@@ -6,10 +6,10 @@ fn increment(index: u32) -> Real {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn euler(id: Invocation) {
-    let index = item_index(id);
-    if !exists(index) {
+    if !exists(item_index(id)) {
         return;
     }
+    let index = owned_index(item_index(id));
     let peak = peaks[index];
     let sum = balance(index, true, stage[1].x);
     let change = stage[0].x * sum.rate;

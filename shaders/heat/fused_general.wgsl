@@ -9,7 +9,7 @@ var<private> corner: vec2u;
 var<private> steps_done: u32;
 
 fn increment(index: u32) -> Real {
-    let place = vec2u(index / PITCH, index % PITCH) - corner;
+    let place = vec2u((FIRST_CELL + index) / PITCH, index % PITCH) - corner;
     return increments[steps_done % 2u * AREA + min(place.x * WINDOW + place.y, AREA - 1u)];
 }
 
@@ -30,7 +30,7 @@ fn fused_general(id: Invocation) {
             if any(place - tile.first + margin >= tile.counts + 2u * margin) || any(place >= COUNTS.yz) {
                 continue;
             }
-            let index = place.x * PITCH + place.y;
+            let index = index_at(place);
             let peak = peaks[index];
             let sum = balance(index, is_owned(tile, place), stage[1].x);
             let change = stage[0].x * sum.rate;

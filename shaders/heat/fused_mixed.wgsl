@@ -18,7 +18,7 @@ fn couplings(row: u32) -> Couplings {
 
 // The first flux was booked for all the steps. This is what the cell's own warming has held back.
 fn correct_faces(cell: vec3u, own: vec4<Real>, sum_of_increments: Real) {
-    let per_capacity = law_of(byte(cell.y * PITCH + cell.z) % PLAIN, 0u).per_capacity;
+    let per_capacity = law_of(byte(index_at(cell.yz)) % PLAIN, 0u).per_capacity;
     for (var face = 0u; face < 4u; face++) {
         let axis = 1u + face / 2u;
         let side = face % 2u;
@@ -40,7 +40,7 @@ fn fused_mixed(id: Invocation) {
     for (var n = 0u; n < 4u * ROWS; n++) {
         let cell = corner + vec2u(n / 4u, n % 4u);
         if all((cell < COUNTS.yz) & (cell - tile.first + FUSED_STEPS < tile.counts + 2u * FUSED_STEPS)) {
-            let sum = balance(cell.x * PITCH + cell.y, is_owned(tile, cell), Real(FUSED_STEPS) * seconds);
+            let sum = balance(index_at(cell), is_owned(tile, cell), Real(FUSED_STEPS) * seconds);
             found[n] = seconds * sum.couplings;
             changes[n] = seconds * sum.rate;
         }
@@ -68,7 +68,7 @@ fn fused_mixed(id: Invocation) {
         let cell = corner + vec2u(n / 4u, n % 4u);
         changes[n] = sums[n / 4u][n % 4u];
         if is_owned(tile, cell) {
-            let index = cell.x * PITCH + cell.y;
+            let index = index_at(cell);
             next[index] = plus(states[index], increments[n / 4u][n % 4u]);
             peaks[index] = max(peaks[index], f32(level(states[index]) + highest[n / 4u][n % 4u]));
         }

@@ -32,7 +32,7 @@ fn place_of(n: u32) -> vec2u {
 fn quad_index(n: u32, margin: u32) -> u32 {
     let is_near = place_of(n) - tile.first + margin < tile.counts + 2u * margin;
     let place = select(tile.first, place_of(n), is_near & (place_of(n) < COUNTS.yz));
-    return place.x * (PITCH / 4u) + place.y / 4u;
+    return index_at(place) / 4u;
 }
 
 fn take_peaks(before: Quads) {

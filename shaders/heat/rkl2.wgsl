@@ -15,10 +15,10 @@ fn increment(index: u32) -> Real {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn rkl2(id: Invocation) {
-    let index = item_index(id);
-    if !exists(index) {
+    if !exists(item_index(id)) {
         return;
     }
+    let index = owned_index(item_index(id));
     let sum = balance(index, true, stage[1].x);
     // Of this rate, the last increment, the earlier one, and the first rate.
     let weights = stage[0];

@@ -15,7 +15,8 @@ fn heating(cell: vec3u, material: u32, field: u32, has_electrons: bool, side: u3
             density *= scalar(words[record + 4u + axis] + cell[axis]);
         }
         if words[record + 3u] != 0u {
-            density *= scalar(words[record + 3u] + (cell.x * COUNT_1 + cell.y) * COUNT_2 + cell.z);
+            let line = cell.x * COUNT_1 + cell.y - FIRST_CELL / PITCH;
+            density *= scalar(words[record + 3u] + line * COUNT_2 + cell.z);
         }
         sum += density;
     }

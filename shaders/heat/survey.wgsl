@@ -23,10 +23,11 @@ fn survey(id: Invocation) {
     }
     workgroupBarrier();
     var own = array<u32, EXTREMES>();
-    for (var index = item_index(id); index < FIELDS * CELLS; index += SURVEY_GROUPS * WORKGROUP_SIZE) {
-        if !exists(index) {
+    for (var n = item_index(id); n < FIELDS * OWNED; n += SURVEY_GROUPS * WORKGROUP_SIZE) {
+        if !exists(n) {
             continue;
         }
+        let index = owned_index(n);
         let sum = balance(index, false, 0.0);
         var error: Real = 0.0;
         if COMPARES {
@@ -48,9 +49,12 @@ fn survey(id: Invocation) {
     workgroupBarrier();
     if id.thread < EXTREMES {
         let key = atomicLoad(&largest[id.thread]);
-        report[id.group.x * EXTREMES + id.thread] = Real(bitcast<f32>(select(~key, key & 0x7fffffffu, key >= 0x80000000u)));
+        let value = bitcast<f32>(select(~key, key & 0x7fffffffu, key >= 0x80000000u));
+        report[(FIRST_SURVEY_GROUP + id.group.x) * EXTREMES + id.thread] = Real(value);
     }
     for (var watched = item_index(id); watched < WATCHED; watched += SURVEY_GROUPS * WORKGROUP_SIZE) {
-        report[WATCHED_LEVELS + watched] = level(states[words[WATCHED_WORDS + watched]]);
+        // Its index, and then its place among those of all slabs.
+        let record = WATCHED_WORDS + 2u * watched;
+        report[WATCHED_LEVELS + words[record + 1u]] = level(states[words[record]]);
     }
 }

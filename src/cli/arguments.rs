@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser};
 
+use crate::formats::number;
 use crate::numerics::shard::Shard;
 use crate::scene::units;
 use crate::solvers::photon::spectrum::Intensity;
@@ -50,8 +51,12 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Measure the speed of the solvers
+    /// Prove a device: probe it, and run every solver's reference cases on it
+    Verify(Verify),
+    /// Measure the speed of the solvers, and the device's own limits
     Bench(Bench),
+    /// Set the output of several `wgphys bench --json` side by side, as a table and a chart
+    Compare(Compare),
 }
 
 #[derive(Args)]
@@ -221,8 +226,47 @@ pub(super) struct Bench {
     /// Benchmarks, or solvers: photon.mesh, photon [default: all]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
+    /// Of the full size, for every case: 1, 1/16 or 0.1 [default: the largest that suits the device]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    pub size: Option<f64>,
     #[command(flatten)]
     pub settings: Settings,
+    #[command(flatten)]
+    pub choice: DeviceChoice,
+    /// Print the summary as JSON, and nothing else
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let share = number::parse(above).zip(number::parse(below)).map(|(above, below)| above / below);
+    share
+        .filter(|share| *share > 0.0 && *share <= 1.0)
+        .ok_or("expected a share of the full size, up to 1, such as 1/16")
+}
+
+#[derive(Args)]
+pub(super) struct Compare {
+    /// Bench files; the first is the yardstick
+    #[arg(value_name = "FILE", required = true, num_args = 2..)]
+    pub files: Vec<PathBuf>,
+    /// The folder for the table and the chart [default: out/compare]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Verify {
+    /// Cases, solvers, or `device` for the probes: heat.nafems_t4, photon [default: all]
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// Fewer and smaller cases, which need no real GPU
+    #[arg(long)]
+    pub quick: bool,
     #[command(flatten)]
     pub choice: DeviceChoice,
     /// Print the summary as JSON, and nothing else

@@ -1,19 +1,18 @@
-//! The commands that check a scene, fold a spectrum or measure speed; and how all commands end.
+//! The commands that check a scene or fold a spectrum; and how all commands end.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
-use super::arguments::{Bench, Check, DeviceChoice, Fold};
-use super::signals::{self, go_on};
+use super::arguments::{Check, DeviceChoice, Fold};
 use super::terminal::{self, note, say};
 use super::{FAILED, INTERRUPTED};
 use crate::error::{Error, Result};
 use crate::formats::number::bytes;
 use crate::gpu::{Device, DeviceInfo};
 use crate::output::{self, Folder, Status, Stored, Summary, Writer};
-use crate::run::{self, Scene};
+use crate::run::Scene;
 use crate::scene::units;
 use crate::solvers::photon::fold::{self, RESPONSE_AXIS};
 use crate::solvers::photon::spectrum::Spectrum;
@@ -41,6 +40,11 @@ pub(super) fn conclude(summary: &Summary, written: Option<(Value, &Path)>, as_js
     if let Some(folder) = folder {
         note(format!("report: {}", folder.join("report.html").display()));
     }
+    verdict(summary)
+}
+
+/// Says what is wrong, if anything is, and gives the exit code.
+pub(super) fn verdict(summary: &Summary) -> ExitCode {
     let (code, verdict) = match summary.status {
         Status::Complete if summary.passed() => return ExitCode::SUCCESS,
         Status::Complete => (FAILED, "failed: an expectation was not met"),
@@ -114,16 +118,4 @@ pub(super) fn fold(options: &Fold) -> Result<ExitCode> {
     }
     let written = Writer::new(path, options.overwrite, &summary.results)?.results(&summary, &[], false)?;
     Ok(conclude(&summary, Some((written, path)), options.json))
-}
-
-pub(super) fn bench(options: &Bench) -> Result<ExitCode> {
-    let cases = run::bench::select(&options.names)?;
-    let (device, settings) = (open(&options.choice, 0)?, options.settings.list());
-    let mut report = Summary { scene: json!({ "set": settings }), ..Summary::new("bench", "bench", device.info()) };
-    signals::catch();
-    for case in cases.into_iter().take_while(|_| go_on().is_continue()) {
-        note(format!("timing {} on {}", case.name, device.name()));
-        run::bench::measure(case, &device, &settings, &mut report, go_on)?;
-    }
-    Ok(conclude(&report, None, options.json))
 }

@@ -2,6 +2,7 @@
 //! standard error. Not part of the library's interface.
 
 mod arguments;
+mod bench;
 mod compute;
 mod jobs;
 mod lists;
@@ -9,6 +10,7 @@ mod progress;
 mod signals;
 mod study;
 mod terminal;
+mod verify;
 
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -80,7 +82,9 @@ fn execute(command: Command, cluster: &Cluster) -> Result<ExitCode> {
         Command::Solve(options) => jobs::solve(&options, cluster),
         Command::Check(options) => compute::check(&options),
         Command::Fold(options) => compute::fold(&options),
-        Command::Bench(options) => compute::bench(&options),
+        Command::Verify(options) => verify::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Compare(options) => bench::compare(&options),
         Command::New { example, out } => lists::new(example.as_deref(), &out),
         Command::Devices { json } => Ok(lists::devices(json)),
         Command::Materials { filter, json } => lists::materials(filter.as_deref(), json),

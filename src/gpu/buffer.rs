@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use wgpu::{BufferBindingType, BufferUsages};
 
 use super::Gpu;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::number::bytes;
 
 /// A clone is the same memory.
@@ -30,6 +30,12 @@ pub(crate) struct Binding {
 impl<T> Buffer<T> {
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// The same bytes, as elements of another type.
+    pub fn cast<U>(&self) -> Buffer<U> {
+        let len = self.len * size_of::<T>() / size_of::<U>();
+        Buffer { raw: self.raw.clone(), len, kind: self.kind, element: PhantomData }
     }
 
     pub fn binding(&self) -> Binding {
@@ -72,9 +78,24 @@ impl Gpu {
         self.queue.write_buffer(&buffer.raw, (first * size_of::<T>()) as u64, bytemuck::cast_slice(contents));
     }
 
-    /// Refuses a storage buffer that cannot fit, before the host makes its contents.
-    pub fn check_storage<T>(&self, label: &str, len: usize) -> Result<()> {
-        self.size_and_usage::<T>(label, len, BufferBindingType::Storage { read_only: true }).map(drop)
+    /// Refuses `count` things that take so many bytes `each` of one storage buffer, and says how many would fit.
+    pub fn check_fit(&self, count: usize, things: &str, each: f64) -> Result<()> {
+        let most = (self.max_storage() as f64 / each) as usize;
+        if count <= most {
+            return Ok(());
+        }
+        let (size, limit) = (bytes((count as f64 * each) as u64), self.limit_of(self.max_storage()));
+        Err(self.too_large(format!("{count} {things} need a buffer of {size}, and {limit}: {most} would fit")))
+    }
+
+    fn limit_of(&self, limit: u64) -> String {
+        format!("one holds {} at most{}", bytes(limit), if self.info.portable { " under --portable" } else { "" })
+    }
+
+    fn too_large(&self, cause: String) -> Error {
+        let mut error = self.error(cause);
+        error.is_too_large = true;
+        error
     }
 
     fn buffer<T: Pod>(&self, label: &str, len: usize, kind: BufferBindingType) -> Result<Buffer<T>> {
@@ -93,12 +114,10 @@ impl Gpu {
         let size = (len.max(1) as u64).saturating_mul(size_of::<T>() as u64);
         let limit = limit.min(limits.max_buffer_size);
         if size > limit {
-            let hint = if self.info.portable { " under --portable" } else { "" };
-            return Err(self.error(format!(
-                "too little memory for {label}: that takes {}, and one buffer holds {} at most{hint}",
-                bytes(size),
-                bytes(limit)
-            )));
+            let (size, limit) = (bytes(size), self.limit_of(limit));
+            return Err(
+                self.too_large(format!("too little memory for {label}: that takes a buffer of {size}, and {limit}"))
+            );
         }
         Ok((size, usage))
     }
@@ -107,7 +126,7 @@ impl Gpu {
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         let buffer = self
             .scoped(wgpu::ErrorFilter::OutOfMemory, || self.device.create_buffer(&descriptor))
-            .map_err(|_| self.error(format!("too little memory for {label}: {} are not free", bytes(size))))?;
+            .map_err(|_| self.too_large(format!("too little memory for {label}: {} are not free", bytes(size))))?;
         self.check()?;
         Ok(buffer)
     }

@@ -1,5 +1,6 @@
 //! An open GPU, and the faults that it reports.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use wgpu::Features;
@@ -19,17 +20,21 @@ pub(crate) struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) info: DeviceInfo,
     pub(super) pipelines: Pipelines,
+    pub(super) dispatches: AtomicU64,
     /// The first fault; later ones follow from it.
     fault: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    pub(super) fn open(adapter: &wgpu::Adapter, info: DeviceInfo) -> Result<Self> {
+    /// No binding is larger than `largest_binding`, in bytes.
+    pub(super) fn open(adapter: &wgpu::Adapter, info: DeviceInfo, largest_binding: u64) -> Result<Self> {
         let mut descriptor = wgpu::DeviceDescriptor::default();
         if !info.portable {
             descriptor.required_features = adapter.features() & ACCELERATORS;
             descriptor.required_limits = adapter.limits();
         }
+        let binding = &mut descriptor.required_limits.max_storage_buffer_binding_size;
+        *binding = largest_binding.min(*binding);
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Error::run(format!("cannot open {}: {cause}", info.name)))?;
 
@@ -47,7 +52,7 @@ impl Gpu {
                 format!("the device was lost: its driver reset it, or it was removed ({reason:?} {message})")
             });
         });
-        Ok(Self { device, queue, info, pipelines: Pipelines::default(), fault })
+        Ok(Self { device, queue, info, pipelines: Pipelines::default(), dispatches: AtomicU64::new(0), fault })
     }
 
     /// Whether the host's cores stand in for a GPU, as with lavapipe and WARP.
@@ -77,6 +82,11 @@ impl Gpu {
     pub fn max_storage(&self) -> u64 {
         let limits = self.device.limits();
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+    }
+
+    /// How many have been recorded since it was opened.
+    pub fn dispatches(&self) -> u64 {
+        self.dispatches.load(Ordering::Relaxed)
     }
 
     /// An error that names this device, and its first fault if it has reported one.

@@ -11,6 +11,8 @@ use crate::error::{Error, Result};
 
 const DRIVER_ADVICE: &str = "Install your GPU's Vulkan driver (on Debian and Ubuntu: libvulkan1, \
     with mesa-vulkan-drivers or NVIDIA's driver)";
+/// Shaders index with 32 bits, and some drivers take those for signed.
+const LARGEST_BINDING: u64 = 1 << 31;
 const NONE_ALLOTTED: &str = "CUDA_VISIBLE_DEVICES or its like allots no GPU to this job";
 
 /// A GPU, or the host's own cores. Open one and share it: some drivers crash when devices are
@@ -32,6 +34,9 @@ pub(crate) struct DeviceInfo {
     pub backend: String,
     pub driver: String,
     pub portable: bool,
+    /// The fewest and the most threads in a subgroup.
+    #[serde(skip)]
+    pub subgroup: [u32; 2],
 }
 
 impl Device {
@@ -61,9 +66,18 @@ impl Device {
             false => format!("no GPU was found, so this runs on `cpu`, far more slowly. {DRIVER_ADVICE}."),
         });
         let adapter = index.map(|index| &ADAPTERS[index]);
-        let gpu = adapter.map(|adapter| Gpu::open(adapter, describe(adapter, portable))).transpose()?;
+        let gpu =
+            adapter.map(|adapter| Gpu::open(adapter, describe(adapter, portable), LARGEST_BINDING)).transpose()?;
         let address = adapter.map(|adapter| adapter.get_info().device_pci_bus_id).unwrap_or_default();
         Ok(Self { gpu: gpu.map(Arc::new), notice, address })
+    }
+
+    /// A portable one on which small problems meet the limit of a binding.
+    #[cfg(test)]
+    pub(crate) fn cramped(choice: &str, largest_binding: u64) -> Self {
+        let adapter = &ADAPTERS[choose(choice, &adapters()).unwrap()];
+        let gpu = Gpu::open(adapter, describe(adapter, true), largest_binding).unwrap();
+        Self { gpu: Some(Arc::new(gpu)), notice: None, address: String::new() }
     }
 
     pub(crate) fn address(&self) -> &str {
@@ -92,7 +106,7 @@ impl Device {
 impl DeviceInfo {
     pub fn cpu() -> Self {
         let driver = format!("{} threads, f64", rayon::current_num_threads());
-        Self { name: "cpu".into(), kind: "cpu", backend: "Rust".into(), driver, portable: false }
+        Self { name: "cpu".into(), kind: "cpu", backend: "Rust".into(), driver, portable: false, subgroup: [1; 2] }
     }
 }
 
@@ -137,6 +151,7 @@ fn describe(adapter: &Adapter, portable: bool) -> DeviceInfo {
         backend: format!("{:?}", info.backend),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
         portable,
+        subgroup: [info.subgroup_min_size, info.subgroup_max_size],
     }
 }
 

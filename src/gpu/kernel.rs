@@ -20,6 +20,9 @@ pub(crate) struct Kernel {
     pub(super) offset: Option<u32>,
 }
 
+/// Kernels, each with its number of workgroups.
+pub(crate) type Dispatches = Vec<(Kernel, u32)>;
+
 #[derive(PartialEq, Eq, Hash)]
 struct Recipe {
     source: String,
@@ -69,6 +72,8 @@ impl Gpu {
 
     fn compile(&self, shader: &Shader, recipe: &Recipe) -> Result<Compiled> {
         let module = self.module(shader)?;
+        #[cfg(test)]
+        shader.assert_translates(self.info.portable);
         let slot = |(binding, &(ty, has_dynamic_offset))| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,

@@ -3,6 +3,7 @@
 mod allocation;
 mod buffer;
 mod context;
+mod copy;
 mod device;
 mod kernel;
 mod pacer;
@@ -11,6 +12,8 @@ mod record;
 mod shader;
 mod slots;
 mod stream;
+#[cfg(test)]
+pub(crate) mod tampering;
 #[cfg(test)]
 mod tests;
 mod timer;
@@ -21,7 +24,7 @@ pub(crate) use buffer::{Binding, Buffer};
 pub(crate) use context::Gpu;
 pub use device::Device;
 pub(crate) use device::{DeviceInfo, adapters};
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Dispatches, Kernel};
 pub(crate) use pacer::Pacer;
 pub(crate) use real::Real;
 pub(crate) use record::record;

@@ -81,7 +81,11 @@ impl Shader {
     }
 
     pub(super) fn source(&self) -> String {
-        self.constants.iter().map(String::as_str).chain(self.files.iter().map(|file| file.text)).collect()
+        #[cfg(test)]
+        use super::tampering::text_of;
+        #[cfg(not(test))]
+        let text_of = |file: &SourceFile| file.text;
+        self.constants.concat() + &String::from_iter(self.files.iter().map(text_of))
     }
 
     /// The file and line behind a line of [`Self::source`].

@@ -29,7 +29,7 @@ impl<T> Slots<T> {
     }
 
     pub fn select(&self, kernel: &Kernel, slot: usize) -> Kernel {
-        Kernel { offset: Some((slot * self.stride) as u32), ..kernel.clone() }
+        Kernel { offset: kernel.offset.map(|_| (slot * self.stride) as u32), ..kernel.clone() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Recording, submitting and reading back, with proof that the work ran.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
@@ -52,7 +53,8 @@ impl Stream {
 
     /// Runs kernels one after another, and times them together as `stage`. That costs less than one by one.
     pub fn dispatch_all<'a>(&mut self, stage: &'static str, work: impl IntoIterator<Item = (&'a Kernel, u32)>) {
-        record(&mut self.encoder, work, self.timer.next_pass(stage));
+        let count = record(&mut self.encoder, work, self.timer.next_pass(stage));
+        self.gpu.dispatches.fetch_add(count, Ordering::Relaxed);
     }
 
     /// Lets the GPU begin while more is recorded.
@@ -119,16 +121,20 @@ fn staging(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
     gpu.allocate("reading results back", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
 }
 
+/// Returns the number of dispatches.
 fn record<'a>(
     encoder: &mut wgpu::CommandEncoder,
     work: impl IntoIterator<Item = (&'a Kernel, u32)>,
     timestamp_writes: Option<wgpu::ComputePassTimestampWrites>,
-) {
+) -> u64 {
+    let mut count = 0;
     let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
     for (kernel, groups) in work.into_iter().filter(|(_, groups)| *groups > 0) {
         pass.set_pipeline(&kernel.pipeline);
         pass.set_bind_group(0, &kernel.bindings, kernel.offset.as_slice());
         let rows = groups.div_ceil(MAX_GROUPS);
         pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
+        count += 1;
     }
+    count
 }

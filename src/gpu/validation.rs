@@ -32,24 +32,28 @@ impl Shader {
         }
     }
 
-    /// Validates the shader, and translates it for DirectX. A `portable` one must also fit
-    /// WebGPU's default limits, and translate for Metal, which has no 64-bit atomic add.
+    /// Validates the shader, and translates it for DirectX and Metal. A `portable` one must also fit WebGPU's default
+    /// limits. Another is spared what a back end lacks: Metal has no f64, and no 64-bit atomic add.
     pub fn assert_translates(&self, portable: bool) {
         let module = self.parsed();
-        let capabilities = if portable { Capabilities::empty() } else { hlsl::supported_capabilities() };
-        let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module).unwrap();
+        let validated = |capabilities| Validator::new(ValidationFlags::all(), capabilities).validate(&module);
+        let info = validated(if portable { Capabilities::empty() } else { hlsl::supported_capabilities() }).unwrap();
         let shader_model = if portable { hlsl::ShaderModel::V5_1 } else { hlsl::ShaderModel::V6_6 };
         let (options, pipeline) = (hlsl::Options { shader_model, ..Default::default() }, Default::default());
         let written = hlsl::Writer::new(&mut String::new(), &options, &pipeline).write(&module, &info, None).unwrap();
         assert!(written.entry_point_names.iter().all(Result::is_ok));
+        if validated(msl::supported_capabilities()).is_ok() {
+            let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+            let (_, written) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+            assert!(written.entry_point_names.iter().all(Result::is_ok));
+        }
         if !portable {
             return;
         }
-        let options = msl::Options { lang_version: (2, 3), ..Default::default() };
-        let (_, written) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
-        assert!(written.entry_point_names.iter().all(Result::is_ok));
 
         let limits = wgpu::Limits::default();
+        let threads = module.entry_points.iter().map(|entry| entry.workgroup_size.iter().product::<u32>());
+        assert!(threads.max() <= Some(limits.max_compute_invocations_per_workgroup));
         let sizes = |wanted: fn(naga::AddressSpace) -> bool| {
             let variables = module.global_variables.iter().filter(move |(_, variable)| wanted(variable.space));
             variables.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()))

@@ -60,6 +60,11 @@ pub(crate) enum Content {
         curves: Vec<Curve>,
         words: Vec<String>,
     },
+    /// Dots along a logarithmic x. Their y counts the `rows` from the top.
+    Ratios {
+        curves: Vec<Curve>,
+        rows: Vec<String>,
+    },
     /// Curves to scale, within these corners.
     Plan {
         low: DVec2,

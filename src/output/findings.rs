@@ -34,6 +34,15 @@ pub struct Check {
 }
 
 impl Check {
+    pub(crate) fn unfinished() -> Self {
+        Self { name: "status".into(), passed: false, detail: "the run did not reach its end".into() }
+    }
+
+    /// Named as one of a `case` among several.
+    pub(crate) fn of(self, case: &str) -> Self {
+        Self { name: format!("{case}: {}", self.name), ..self }
+    }
+
     /// The law, or the result that was expected.
     pub fn name(&self) -> &str {
         &self.name

@@ -14,6 +14,8 @@ pub(crate) const CHECKPOINT: &str = "checkpoint";
 pub(crate) const SUMMARY: &str = "summary.json";
 /// The status of a folder with only the drawings of a scene, which anything may replace.
 pub(super) const CHECKED: &str = "checked";
+/// The same for a comparison of bench files.
+pub(super) const COMPARED: &str = "compared";
 /// Holds the files that are written, but not yet in place.
 const SCRATCH: &str = ".wgphys-writing";
 /// Of the files that runs write.
@@ -71,7 +73,7 @@ impl Folder {
         let owned: IndexSet<String> = names.map(str::to_owned).collect();
         let occupant = match summary["status"].as_str() {
             _ if owned.contains(CHECKPOINT) && path.join(CHECKPOINT).exists() => Occupant::AnotherRun,
-            None | Some(CHECKED) => Occupant::Nobody,
+            None | Some(CHECKED | COMPARED) => Occupant::Nobody,
             _ if summary.get("study").is_some() => {
                 Occupant::Study(summary["study"]["digest"].as_str().unwrap_or_default().into())
             }

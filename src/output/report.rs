@@ -1,7 +1,7 @@
 //! `report.html`: one page that needs no other file.
 
 use super::plot::Plot;
-use super::{Coordinates, Quantity, Status, Study, Summary, Variant};
+use super::{Coordinates, Quantity, Ranking, Status, Study, Summary, Variant};
 use crate::formats::markup::{base64, escape};
 use crate::formats::number::significant;
 
@@ -69,6 +69,21 @@ pub(super) fn study_page(study: &Study, plots: &[Plot]) -> String {
         verdict,
         &sections,
     )
+}
+
+pub(super) fn ranking_page(ranking: &Ranking, plots: &[Plot]) -> String {
+    let verdict = if ranking.warnings.is_empty() { ("like with like", "good") } else { ("see the warnings", "warn") };
+    let rows = ranking.rows();
+    let speeds = table(
+        &Vec::from_iter(rows[0].iter().map(String::as_str)),
+        rows[1..].iter().map(|row| row.iter().map(|cell| escape(cell)).collect()),
+    );
+    let sections = [
+        ("Warnings", list(ranking.warnings.iter().map(|own| own.message()), "warnings")),
+        ("Speeds", format!("{speeds}<p>{}</p>\n", Ranking::KEY)),
+        ("Chart", figures(plots)),
+    ];
+    whole("compare", &format!("{} bench files", ranking.contenders.len()), verdict, &sections)
 }
 
 /// Each of `sections` has a heading, and HTML.

@@ -39,16 +39,21 @@ struct StoredResult {
     description: String,
 }
 
+/// Of a format that this version reads.
+pub(crate) fn read_summary(path: &Path) -> Result<Value> {
+    let json: Value = serde_json::from_str(&text::read(path)?).map_err(|cause| Error::reading(path, cause))?;
+    match json.get("format") {
+        Some(format) if *format == FORMAT => Ok(json),
+        Some(format) => Err(Error::reading(path, format!("its format is {format}, and this version reads {FORMAT}"))),
+        None => Err(Error::reading(path, "it has no \"format\", so wgphys did not write it")),
+    }
+}
+
 impl Stored {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(SUMMARY);
-        let json: Value = serde_json::from_str(&text::read(&path)?).map_err(|cause| Error::reading(&path, cause))?;
-        if json["format"].as_u64() != Some(FORMAT) {
-            return Err(Error::reading(
-                &path,
-                format!("its format is {}, and this version reads {FORMAT}", json["format"]),
-            ));
-        } else if json.get("study").is_some() {
+        let json = read_summary(&path)?;
+        if json.get("study").is_some() {
             return Err(Error::within(
                 folder,
                 ": this is a study, with a folder for each run; to go on with it, repeat its `wgphys run --sweep`",

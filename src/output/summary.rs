@@ -107,6 +107,11 @@ impl Summary {
         self.checkpoint.as_deref()
     }
 
+    /// The first value of a result; NaN if there is none.
+    pub(crate) fn number(&self, name: &str) -> f64 {
+        self.result(name).map_or(f64::NAN, |result| result.values[0])
+    }
+
     /// A complete summary with nothing in it yet.
     pub(crate) fn new(name: &str, solver: &'static str, device: impl Serialize) -> Self {
         Self {

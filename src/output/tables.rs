@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Coordinates, Quantity, Study};
+use super::{Coordinates, Quantity, Ranking, Study};
 use crate::scene::units::Units;
 
 /// Users' text, which a spreadsheet must not take for a formula.
@@ -113,6 +113,20 @@ pub(super) fn write_study(out: &mut dyn Write, study: &Study) -> io::Result<()> 
         };
         let ends = [&variant.folder, variant.fault.as_deref().unwrap_or_default()].map(text);
         table.write_record(values.chain([variant.verdict().into()]).chain(columns.iter().map(cell)).chain(ends))?;
+    }
+    table.flush()
+}
+
+/// A row for each speed.
+pub(super) fn write_ranking(out: &mut dyn Write, ranking: &Ranking) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["case", "unit", "file", "device", "value", "size", "ratio", "alike"])?;
+    for (index, (case, unit)) in ranking.cases.iter().enumerate() {
+        for (own, entry) in ranking.contenders.iter().filter_map(|own| Some((own, own.entries[index]?))) {
+            let words = [case, unit, &own.label, &own.device].map(|word| text(word));
+            let numbers = [Some(entry.value), entry.size, Some(entry.ratio)].map(number);
+            table.write_record(words.into_iter().chain(numbers).chain([entry.is_alike.to_string()]))?;
+        }
     }
     table.flush()
 }

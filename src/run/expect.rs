@@ -1,7 +1,7 @@
 //! A scene's `expect`: results held against reference values and bounds.
 
 use crate::error::Result;
-use crate::output::{Check, Quantity, Selection};
+use crate::output::{Check, Comparison, Quantity, Selection};
 use crate::scene::Field;
 use crate::scene::units::{Dimension, Units};
 
@@ -48,7 +48,12 @@ struct Verdict {
     passed: bool,
     /// The share of its allowance that it used.
     strain: f64,
+    allowed: Option<f64>,
     detail: String,
+}
+
+fn worst(verdicts: &[Verdict]) -> Option<(usize, &Verdict)> {
+    verdicts.iter().enumerate().max_by(|a, b| b.1.passed.cmp(&a.1.passed).then(a.1.strain.total_cmp(&b.1.strain)))
 }
 
 impl Expectation {
@@ -104,22 +109,43 @@ impl Expectation {
         })
     }
 
-    /// The check tells of the value that fared worst.
-    pub fn judge(&self, results: &[Quantity], complete: bool, units: &Units) -> Check {
+    /// The result, the index of its first selected value, and how each of those has fared.
+    fn verdicts<'a>(&self, results: &'a [Quantity], units: &Units) -> Option<(&'a Quantity, usize, Vec<Verdict>)> {
         let listed = [&self.values, &self.at_least, &self.at_most].map(Vec::len).into_iter().max();
         // A history can end sooner than planned, as when a beam is lost.
-        let Some((position, range)) = self.selection.find(results).ok().filter(|found| Some(found.1.len()) == listed)
-        else {
+        let (position, range) = self.selection.find(results).ok().filter(|found| Some(found.1.len()) == listed)?;
+        let verdict = |(entry, index)| self.verdict(entry, &results[position], index, units);
+        Some((&results[position], range.start, range.enumerate().map(verdict).collect()))
+    }
+
+    /// Of the value that fared worst.
+    pub fn compare(&self, results: &[Quantity], units: &Units) -> Comparison {
+        let blank = Comparison::new(&self.selection.to_string(), f64::NAN, self.source.as_deref().unwrap_or_default());
+        let Some((result, first, verdicts)) = self.verdicts(results, units) else { return blank };
+        let Some((entry, worst)) = worst(&verdicts) else { return blank };
+        let among = if verdicts.len() > 1 { format!(", worst of {}", verdicts.len()) } else { String::new() };
+        Comparison {
+            name: blank.name + &among,
+            value: result.values[first + entry],
+            sigma: result.sigma(first + entry),
+            unit: result.unit.clone(),
+            reference: self.values.get(entry).copied(),
+            tolerance: worst.allowed,
+            at_least: self.at_least.get(entry).copied(),
+            at_most: self.at_most.get(entry).copied(),
+            source: blank.source,
+            passed: worst.passed,
+        }
+    }
+
+    /// The check tells of the value that fared worst.
+    pub fn judge(&self, results: &[Quantity], complete: bool, units: &Units) -> Check {
+        let Some((_, _, verdicts)) = self.verdicts(results, units) else {
             let detail = "the result has another length than was planned".into();
             return Check { name: self.selection.to_string(), passed: false, detail };
         };
-        let verdicts: Vec<Verdict> =
-            range.enumerate().map(|(entry, index)| self.verdict(entry, &results[position], index, units)).collect();
         let failures = verdicts.iter().filter(|verdict| !verdict.passed).count();
-        let worse = |a: &(usize, &Verdict), b: &(usize, &Verdict)| {
-            b.1.passed.cmp(&a.1.passed).then(a.1.strain.total_cmp(&b.1.strain))
-        };
-        let mut detail = match verdicts.iter().enumerate().max_by(worse) {
+        let mut detail = match worst(&verdicts) {
             _ if !complete => "the run is partial".into(),
             Some((entry, worst)) if verdicts.len() > 1 => {
                 format!(
@@ -138,8 +164,12 @@ impl Expectation {
     fn verdict(&self, entry: usize, result: &Quantity, index: usize, units: &Units) -> Verdict {
         let (value, sigma) = (result.values[index], result.sigma(index));
         let show = |value: f64| units.show(value, None, &result.unit);
-        let mut verdict =
-            Verdict { passed: value.is_finite(), strain: 0.0, detail: units.show(value, sigma, &result.unit) };
+        let mut verdict = Verdict {
+            passed: value.is_finite(),
+            strain: 0.0,
+            allowed: None,
+            detail: units.show(value, sigma, &result.unit),
+        };
         let mut require = |holds: bool, what: String| {
             verdict.passed &= holds;
             verdict.detail += &format!("; {what}");
@@ -152,7 +182,7 @@ impl Expectation {
                 gap <= allowed,
                 format!("expected {} within {}", show(expected), units.show_roughly(allowed, &result.unit)),
             );
-            verdict.strain = if gap > 0.0 { gap / allowed } else { 0.0 };
+            (verdict.strain, verdict.allowed) = (if gap > 0.0 { gap / allowed } else { 0.0 }, Some(allowed));
         }
         if let Some(&bound) = self.at_least.get(entry) {
             require(value >= bound, format!("at least {}", show(bound)));

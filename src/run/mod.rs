@@ -10,12 +10,14 @@ mod load;
 pub(crate) mod merge;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod names;
 pub(crate) mod resume;
 mod source;
 pub(crate) mod study;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
+pub(crate) mod verify;
 
 use std::ops::ControlFlow;
 use std::path::Path;

@@ -34,7 +34,9 @@ fn parse(argument: &str) -> Result<(String, Vec<String>)> {
     let values = match list_of_values(text).or_else(|| list_of_values(&format!("[{text}]"))) {
         Some(values) => values,
         None if text.contains(['[', '{', '"']) => {
-            return Err(refuse("the values are not a valid JSON array; put words in quotes, or leave the brackets out"));
+            return Err(refuse(
+                "the values are not a valid JSON array; put words in quotes, or leave the brackets out",
+            ));
         }
         None => text.split(',').map(|value| value.trim().into()).collect(),
     };

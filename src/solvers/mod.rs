@@ -4,6 +4,7 @@ pub(crate) mod linear;
 pub(crate) mod photon;
 
 mod beam;
+mod catalogue;
 mod heat;
 mod plate;
 mod porous;
@@ -18,6 +19,8 @@ use crate::numerics::communicator::{Alone, Ranks};
 use crate::numerics::shard::Shard;
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
+pub(crate) use catalogue::{Benchmark, Example, Measure, Reference, Timed, Trial, Work};
+use catalogue::{benchmark_scene, example, reference, scaled_count};
 
 pub(crate) static SOLVERS: [Solver; 7] =
     [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, tasep::SOLVER, heat::SOLVER, porous::SOLVER];
@@ -28,71 +31,8 @@ pub(crate) struct Solver {
     pub keys: &'static [&'static str],
     pub read: fn(&Field) -> Result<Box<dyn Problem>>,
     pub examples: &'static [Example],
+    pub references: &'static [Reference],
     pub benchmarks: &'static [Benchmark],
-}
-
-/// A built-in scene, whose first line is a comment that says what it is.
-pub(crate) struct Example {
-    pub name: &'static str,
-    pub scene: &'static str,
-    /// The names and contents of the files that it needs.
-    pub files: &'static [(&'static str, &'static str)],
-}
-
-/// Embeds a scene of `scenes/<solver>/`, and the files beside it that it needs.
-macro_rules! example {
-    ($solver:literal, $name:literal $(, $file:literal)*) => {
-        $crate::solvers::Example {
-            name: $name,
-            scene: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/", $solver, "/", $name, ".json")),
-            files: &[$(($file, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/", $solver, "/", $file)))),*],
-        }
-    };
-}
-use example;
-
-/// A frozen case that checks its own answer.
-pub(crate) struct Benchmark {
-    pub name: &'static str,
-    pub scene: &'static str,
-    pub measure: Measure,
-}
-
-/// Embeds a scene of `benches/scenes/`.
-macro_rules! benchmark {
-    ($name:literal, $measure:expr) => {
-        $crate::solvers::Benchmark {
-            name: $name,
-            scene: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/", $name, ".json")),
-            measure: $measure,
-        }
-    };
-}
-use benchmark;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Measure {
-    /// Work per second, without the set-up. `work` is the key that sets its amount.
-    Rate { work: &'static str },
-    /// Seconds from the scene's text to its results.
-    WholeRun,
-    /// What a fixed scene does in a second, without the set-up.
-    Throughput { counted: &'static str },
-    /// The time of a step, without the set-up, in a unit of so many `seconds`.
-    Step { unit: &'static str, seconds: f64 },
-    /// An operation that `prepare` sets up from a scene of its own kind. The trial's size counts `counted`.
-    Operation { prepare: fn(&Field, &Device) -> Result<Trial>, unit: &'static str, counted: &'static str },
-}
-
-pub(crate) type Trial = Box<dyn FnMut() -> Result<Timed>>;
-
-pub(crate) struct Timed {
-    /// In the benchmark's unit.
-    pub speed: f64,
-    pub size: f64,
-    pub checks: Vec<Check>,
-    /// Seconds per stage.
-    pub times: Vec<(String, f64)>,
 }
 
 /// A checked scene.

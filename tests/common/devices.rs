@@ -7,12 +7,15 @@ use std::sync::LazyLock;
 
 use super::Device;
 
+pub fn choice() -> String {
+    std::env::var("WGPHYS_TEST_DEVICE").unwrap_or("0".into())
+}
+
 /// The adapter with its optional features, and without. A missing adapter fails the test.
 pub fn gpus() -> &'static [Device; 2] {
     static DEVICES: LazyLock<[Device; 2]> = LazyLock::new(|| {
-        let choice = std::env::var("WGPHYS_TEST_DEVICE").unwrap_or("0".into());
         [false, true]
-            .map(|portable| Device::open(Some(&choice), portable).expect("tests need an adapter: run ./test.sh"))
+            .map(|portable| Device::open(Some(&choice()), portable).expect("tests need an adapter: run ./test.sh"))
     });
     &DEVICES
 }

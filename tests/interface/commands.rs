@@ -128,35 +128,6 @@ fn a_folded_response_agrees_with_a_direct_run() {
 }
 
 #[test]
-fn benchmarks_check_their_answers() {
-    let desk = Desk::new();
-    let report = desk.json("bench photon --device 0", &["histories=2e3"]);
-    for name in ["photon.mesh", "photon.total", "photon.nested"] {
-        assert_eq!(report["results"][name]["unit"], "histories/s");
-        assert!(report["results"][name]["value"].is_f64());
-    }
-    assert_eq!(desk.json("bench linear --device 0", &["rows=5000"])["results"]["linear.small"]["unit"], "us/iteration");
-    for (name, smaller) in [
-        ("beam.track", &["bunch.particles=20", "tracking.turns=0.6"][..]),
-        ("beam.deposit", &["bunch.particles=1e4"]),
-        ("beam.poisson", &["nodes=64"]),
-    ] {
-        assert!(
-            desk.json(&format!("bench {name} --device 0"), smaller)["results"][name]["value"].as_f64().unwrap() > 0.0
-        );
-    }
-    let few_cells = ["grid.r.count=16", "grid.z.count=16", "time.end=4e-6"];
-    desk.call("bench heat.nonlinear --device 0", &few_cells).ends(1, "a check does not hold");
-    let coarse = ["bunch.particles=1000", "space_charge.nodes=8", "tracking.steps=4"];
-    desk.call("bench beam.large --device 0", &coarse).ends(1, "a check does not hold");
-    desk.call("bench plate.elastic --device cpu", &["geometry.element_size=0.1"]).ends(1, "a check does not hold");
-    let wrong = desk.call("bench photon.total --device cpu --json", &["histories=1e4", "bodies.block.material=Pb"]);
-    wrong.ends(1, "a check does not hold");
-    assert!(serde_json::from_str::<Value>(&wrong.stdout).unwrap()["results"]["photon.total"]["value"].is_null());
-    desk.call("bench photon.mehs", &[]).ends(2, r#"did you mean "photon.mesh"?"#);
-}
-
-#[test]
 fn tracks_far_outside_a_tiny_body_are_drawn() {
     let desk = Desk::new();
     let seed = r#"bodies=[{"name": "seed", "material": "iridium", "shape": {"sphere": {"radius": "0.1 mm"}}}]"#;

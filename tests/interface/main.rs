@@ -5,6 +5,7 @@ mod commands;
 mod desk;
 mod expectations;
 mod folders;
+mod proofs;
 #[path = "../common/samples.rs"]
 mod samples;
 mod scenes;

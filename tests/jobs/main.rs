@@ -33,7 +33,7 @@ const EFFORTS: [&str; 8] =
     ["iterations", "solves", "rounds", "corrections", "residual", "error", "balance", "location"];
 
 fn gpu() -> String {
-    format!("--device {}", std::env::var("WGPHYS_TEST_DEVICE").unwrap_or("0".into()))
+    format!("--device {}", devices::choice())
 }
 
 #[track_caller]
@@ -94,7 +94,7 @@ impl Desk {
 
     fn spawn(&self, script: &str) -> Running {
         // If the tests run under `nohup`, the program must not: a signal that is handled here is not ignored there.
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
         let log = std::fs::File::create(self.path("log")).unwrap();
         Running(self.shell(script).stdout(Stdio::null()).stderr(log).spawn().unwrap())
     }

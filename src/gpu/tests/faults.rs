@@ -5,7 +5,7 @@ use crate::gpu::{Shader, SourceFile, Stream, wgsl};
 fn a_buffer_that_cannot_fit_is_refused_by_name() {
     for gpu in gpus() {
         let message = gpu.storage::<u64>("the tallies", 1 << 40).err().unwrap().to_string();
-        assert!(message.contains("too little memory for the tallies: that takes 8800 GB"), "{message}");
+        assert!(message.contains("too little memory for the tallies: that takes a buffer of 8800 GB"), "{message}");
     }
 }
 

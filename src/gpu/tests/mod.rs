@@ -1,7 +1,6 @@
 //! The GPU layer and `shaders/common/`, with and without optional features.
 
 mod faults;
-mod kernels;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -27,6 +27,8 @@ impl Sparse {
     /// Its pattern, and `values` in its place.
     pub fn upload<T: Real>(&self, gpu: &Gpu, values: &[T]) -> Result<[Binding; 2]> {
         check_loop(gpu, self.longest_row() * self.block_len())?;
+        let bytes = size_of_val(values).max(4 * (self.starts.len() + 1 + self.columns.len()));
+        gpu.check_fit(self.rows(), "rows of such a matrix", bytes as f64 / self.rows() as f64)?;
         Ok([pattern(gpu, &self.starts, &self.columns)?, gpu.table("a matrix", values)?.binding()])
     }
 
@@ -70,7 +72,7 @@ impl Sparse {
             )?;
             return Ok(prepared(&product, vec![(kernel, groups(len))]));
         };
-        gpu.check_storage::<T>("the matrix's diagonals", offsets.len() * len)?;
+        gpu.check_fit(len, "rows of such a matrix", (offsets.len() * size_of::<T>()) as f64)?;
         let value = |i: usize| {
             let (row, offset) = (i % len, offsets[i / len]);
             T::nearest(self.get(row, row + offset).map_or(0.0, |value| value[0]))

@@ -84,6 +84,11 @@ pub(crate) fn memory(counts: [usize; 2]) -> usize {
     (16 + 4 * PLANES) * plane(counts) + 16 * scratch(counts)
 }
 
+/// In bytes.
+pub(crate) fn largest_buffer(counts: [usize; 2]) -> usize {
+    4 * PLANES * plane(counts)
+}
+
 /// The shaders for the levels, for lines, and for the acceleration.
 pub(super) fn shaders() -> [Shader; 3] {
     let common = Shader::default().constant("WORKGROUP_SIZE", WORKGROUP_SIZE).include(wgsl!(

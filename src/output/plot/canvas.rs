@@ -33,6 +33,11 @@ impl Frame {
         Self { left: 76.0 + ((ROOM[0] - width) / 2.0).round(), width, height: (width * aspect).round() }
     }
 
+    /// With room for a name beside each.
+    pub fn with_rows(rows: usize) -> Self {
+        Self { left: 160.0, width: 534.0, height: (22 * rows.clamp(3, 200)) as f64 }
+    }
+
     /// The columns and rows of a raster that fills it.
     pub fn pixels(&self) -> [usize; 2] {
         [2 * self.width as usize, 2 * self.height as usize]

@@ -40,6 +40,14 @@ pub(super) fn comparison(curves: &[Curve], words: &[String], x: Unit, y: Unit) -
     canvas
 }
 
+pub(super) fn ratios(curves: &[Curve], rows: &[String], x: Unit, y: Unit) -> Canvas {
+    let ratios = curves.iter().flat_map(|curve| &curve.points).map(|point| point[0]);
+    let (x, y) = (Scale::decades(ratios, x), Scale::rows(rows, y));
+    let mut canvas = Canvas::new(Frame::with_rows(rows.len()), &x, &y);
+    draw(&mut canvas, curves, &x, &y);
+    canvas
+}
+
 pub(super) fn plan(
     [low, high]: [DVec2; 2],
     curves: &[Curve],

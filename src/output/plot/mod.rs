@@ -49,6 +49,7 @@ impl Plot {
             Content::Section(content) => section(content, x, y),
             Content::Curves { curves: own, logarithmic } => curves::chart(own, *logarithmic, x, y),
             Content::Comparison { curves: own, words } => curves::comparison(own, words, x, y),
+            Content::Ratios { curves: own, rows } => curves::ratios(own, rows, x, y),
             Content::Plan { low, high, curves: own, backdrop } => {
                 let backdrop = backdrop.as_ref().map(|backdrop| (backdrop, shown(&backdrop.label, units)));
                 curves::plan([*low, *high], own, backdrop, x, y)

@@ -8,6 +8,7 @@ use crate::scene::units::Choice;
 const LOG_CONTRAST: f64 = 25.0;
 const MAX_DECADES: i32 = 6;
 const CHARACTERS_PER_TICK: f64 = 8.0;
+const ROW_CHARACTERS: f64 = 20.0;
 
 pub(super) struct Scale {
     pub label: String,
@@ -31,6 +32,11 @@ impl Scale {
 
     pub fn words(words: &[String], label: Unit) -> Self {
         Self { words: words.into(), ..Self::linear(-0.5, words.len() as f64 - 0.5, label) }
+    }
+
+    /// Words from the top down, each on a line of its own.
+    pub fn rows(words: &[String], label: Unit) -> Self {
+        Self { words: words.into(), ..Self::linear(words.len() as f64 - 0.5, -0.5, label) }
     }
 
     /// For a scale with room for so many `characters`. A long word keeps its end, where paths differ.
@@ -103,7 +109,12 @@ impl Scale {
     /// About `wanted` round values, as shares with their labels. A scale with no name has none.
     pub fn ticks(&self, wanted: f64) -> Vec<(f64, String)> {
         if !self.words.is_empty() {
-            return self.word_ticks(CHARACTERS_PER_TICK * wanted);
+            let is_rows = self.span() < 0.0;
+            return self.word_ticks(if is_rows {
+                ROW_CHARACTERS * self.words.len() as f64
+            } else {
+                CHARACTERS_PER_TICK * wanted
+            });
         }
         let (low, high) = (self.unit.shown_value(self.low), self.unit.shown_value(self.high));
         let values: Vec<f64> = if self.log {

@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod bunch;
+mod catalogue;
 mod cpu;
 mod fields;
 mod files;
@@ -25,7 +26,7 @@ mod surfaces;
 #[cfg(test)]
 mod tests;
 
-use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
+use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
@@ -35,28 +36,9 @@ pub(super) const SOLVER: Solver = Solver {
     name: "beam",
     keys: scene::KEYS,
     read: |root| Ok(Box::new(scene::read(root)?)),
-    examples: &[
-        example!("beam", "cyclotron"),
-        example!("beam", "cyclotron_space_charge"),
-        example!("beam", "buncher"),
-        example!("beam", "injection_chain"),
-    ],
-    benchmarks: &[
-        benchmark!(
-            "beam.track",
-            Measure::Operation { prepare: benchmarks::track::prepare, unit: "particle-steps/s", counted: "particles" }
-        ),
-        benchmark!(
-            "beam.deposit",
-            Measure::Operation { prepare: benchmarks::deposit::prepare, unit: "particles/s", counted: "particles" }
-        ),
-        benchmark!(
-            "beam.poisson",
-            Measure::Operation { prepare: benchmarks::poisson::prepare, unit: "us", counted: "nodes" }
-        ),
-        benchmark!("beam.step", Measure::Step { unit: "us/step", seconds: 1e-6 }),
-        benchmark!("beam.large", Measure::Step { unit: "ms/step", seconds: 1e-3 }),
-    ],
+    examples: catalogue::EXAMPLES,
+    references: catalogue::REFERENCES,
+    benchmarks: catalogue::BENCHMARKS,
 };
 
 impl Problem for Model {

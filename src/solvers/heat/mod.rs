@@ -2,6 +2,7 @@
 
 mod balance;
 mod boundary;
+mod catalogue;
 mod cpu;
 mod gpu;
 mod kernels;
@@ -20,24 +21,19 @@ mod stepping;
 mod tests;
 mod transient;
 
-use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
+use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
 use model::Model;
 
-const UPDATES: Measure = Measure::Throughput { counted: "cell updates" };
-
 pub(super) const SOLVER: Solver = Solver {
     name: "heat",
     keys: scene::KEYS,
     read: |root| Ok(Box::new(scene::read(root)?)),
-    examples: &[example!("heat", "cryogenic_cell"), example!("heat", "laser_spot"), example!("heat", "chip")],
-    benchmarks: &[
-        benchmark!("heat.fast", UPDATES),
-        benchmark!("heat.wide", UPDATES),
-        benchmark!("heat.nonlinear", UPDATES),
-    ],
+    examples: catalogue::EXAMPLES,
+    references: catalogue::REFERENCES,
+    benchmarks: catalogue::BENCHMARKS,
 };
 
 impl Problem for Model {

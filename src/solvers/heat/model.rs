@@ -101,6 +101,11 @@ impl Body {
         self.materials[0].laws.len()
     }
 
+    /// How many have a value for each cell.
+    pub fn cellwise_sources(&self) -> usize {
+        self.sources.iter().filter(|source| source.cellwise.is_some()).count()
+    }
+
     pub fn unknowns(&self) -> usize {
         self.fields() * self.grid.cells
     }

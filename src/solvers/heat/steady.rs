@@ -77,6 +77,10 @@ impl<'a> SteadySimulation<'a> {
         let (body, loads) = (&model.body, model.body.loads(Moment { time: 0.0, within: 0.0 }));
         let guess = lumped_temperature(body, &loads);
         model.check_precision(device)?;
+        // Multigrid's finest matrix has a word for each neighbour, one for the cell, and one for the row's start.
+        let words = 2 * body.grid.lines.len() + body.fields() + 1;
+        let each = body.fields() * words * if model.precision == Precision::Double { 8 } else { 4 };
+        device.gpu().map(|gpu| gpu.check_fit(body.grid.cells, "cells of a steady problem", each as f64)).transpose()?;
         Ok(Self {
             model,
             device: device.clone(),

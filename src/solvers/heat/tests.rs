@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::gpu::fusion::{Marcher, SMALL, STEPS, TUNED};
+use super::gpu::layout::Layout;
 use super::gpu::program::Program;
-use super::gpu::tables::{Layout, Tables};
+use super::gpu::tables::Tables;
 use super::gpu::tiles::RECORDS;
 use super::law::Law;
 use super::network::operator_shader;
@@ -16,7 +17,7 @@ fn shaders_translate() {
     let document =
         Document::parse(include_str!("../../../scenes/heat/laser_spot.json"), Path::new("scene.json"), &[]).unwrap();
     let model = super::scene::read(&document.root()).unwrap();
-    let constants = Tables::new(&model, &Layout::new(&model), 4096.0).constants;
+    let constants = Tables::new(&model, &Layout::whole(&model), 0, 4096.0).constants;
     for is_wide in [true, false] {
         let program = Program::new(constants.clone().real::<f32>(), is_wide);
         let others = [program.euler(), program.commit(), program.survey(true)];

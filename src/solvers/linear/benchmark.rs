@@ -13,9 +13,8 @@ use crate::numerics::communicator::Alone;
 use crate::numerics::sparse::Sparse;
 use crate::numerics::strip::Strip;
 use crate::numerics::vector;
-use crate::output::Check;
 use crate::scene::Field;
-use crate::solvers::{Timed, Trial};
+use crate::solvers::{Timed, Trial, Work};
 
 const ITERATIONS: usize = 200;
 /// Of |b|: how far f32 may let the iterations' residual drift from the true one.
@@ -45,9 +44,7 @@ fn banded(rows: usize) -> Sparse {
 pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
     root.keys(&["rows", "storage", "as_strip"])?;
     let storage = root.choice_or_first("storage", &[("auto", Storage::Auto), ("csr", Storage::Rows)])?;
-    // As many as fit in one buffer, at 15 or 30 words a row.
-    let room = device.gpu().map_or(u64::MAX, |gpu| gpu.max_storage() / if storage == Storage::Rows { 124 } else { 60 });
-    let rows = root.require("rows")?.count(1000..=100_000_000)?.min(room) as usize;
+    let rows = root.require("rows")?.count(1000..=100_000_000)? as usize;
     let matrix = SparseMatrix::new(banded(rows), "the benchmark".into(), 0)?;
     let rhs = matrix.scaled.times(&(0..rows).map(varying).collect::<Vec<_>>());
     // What a rank pays for passing its sums through the host, with no network.
@@ -55,6 +52,8 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
     let strip = as_strip.then(|| Arc::new(Strip::of_rows(&Alone, &matrix.scaled)));
     let (mut cg, _) = kernels::start::<f32>(&matrix, strip.as_ref(), storage, device.gpu())?;
     cg.precondition(Preconditioner::Jacobi(matrix.diagonal.clone()))?;
+    // 15 diagonals, and 13 reads and writes of vectors.
+    let work = Work { dispatches: 2.0, ..Work::new(rows as f64, (4 * 28 * rows) as f64, (35 * rows) as f64) };
     Ok(Box::new(move || {
         let mut norms = Vec::new();
         cg.start(&rhs, Goal { reduction: 0.0, energy_norm: false });
@@ -70,11 +69,6 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
             (vector::norm(&residual) / vector::norm(&rhs), (norms[norms.len() - 1] / norms[0]).sqrt());
         let passed = verdict == Verdict::Running && found < 0.01 && (found - estimated).abs() <= DRIFT;
         let detail = format!("{found:.3e} in f64 after {ITERATIONS} iterations, which estimate {estimated:.3e}");
-        Ok(Timed {
-            speed: 1e6 * seconds,
-            size: rows as f64,
-            checks: vec![Check { name: "residual".into(), passed, detail }],
-            times: Vec::new(),
-        })
+        Ok(Timed::new(seconds, work, "residual", passed, detail))
     }))
 }

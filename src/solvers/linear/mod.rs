@@ -1,6 +1,7 @@
 //! Sparse, symmetric, positive definite systems, by conjugate gradients.
 
 mod benchmark;
+mod catalogue;
 mod kernels;
 mod library;
 mod matrix;
@@ -11,24 +12,19 @@ mod simulation;
 pub use library::Solution;
 pub use matrix::SparseMatrix;
 
-use super::{Benchmark, Measure, Plan, Problem, Share, Simulation, Solver, example};
+use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
 use scene::{Method, System};
 
-const ITERATION: Measure =
-    Measure::Operation { prepare: benchmark::prepare, unit: "us/iteration", counted: "unknowns" };
-
 pub(super) const SOLVER: Solver = Solver {
     name: "linear",
     keys: scene::KEYS,
     read: |root| Ok(Box::new(System::read(root)?)),
-    examples: &[example!("linear", "poisson", "poisson.mtx")],
-    benchmarks: &[
-        Benchmark { name: "linear.small", scene: r#"{"rows": 15123}"#, measure: ITERATION },
-        Benchmark { name: "linear.large", scene: r#"{"rows": 4e6}"#, measure: ITERATION },
-    ],
+    examples: catalogue::EXAMPLES,
+    references: catalogue::REFERENCES,
+    benchmarks: catalogue::BENCHMARKS,
 };
 
 impl Problem for System {

@@ -160,7 +160,7 @@ impl<'a> Refinement<'a> {
         }
         (self.stage.multigrid, self.stage.is_on_trial) = (multigrid && is_alone, is_on_trial && is_alone);
         if self.stage != fresh {
-            self.set_up()?;
+            self.change_stage()?;
         }
         self.driver.restore(&mut *self.cg, &round, unknowns).ok_or_else(state::misfit)?;
         if (self.stage.is_f64, self.stage.multigrid) != (is_f64, multigrid) {
@@ -304,7 +304,24 @@ impl<'a> Refinement<'a> {
         if self.residual > 1.0 && verdict != Verdict::Running {
             self.x.fill(0.0);
         }
-        self.set_up()
+        self.change_stage()
+    }
+
+    /// A stage that the scene did not ask for must not end the run because it does not fit the GPU.
+    fn change_stage(&mut self) -> Result<()> {
+        let cause = match self.set_up() {
+            Err(cause) if cause.is_too_large && self.ranks.is_alone() => cause,
+            outcome => return outcome,
+        };
+        let way_out = if self.stage.multigrid && self.options.method == Method::Auto {
+            self.stage.multigrid = false;
+            "with Jacobi"
+        } else {
+            (self.device, self.stage.is_f64) = (Device::open(Some("cpu"), false)?, true);
+            "on the host"
+        };
+        self.warnings.push(Warning::new("too_large", format!("{cause}; so the iterations went on {way_out}")));
+        self.change_stage()
     }
 
     fn stall(&mut self) {

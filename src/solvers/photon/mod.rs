@@ -32,6 +32,7 @@ pub(super) const SOLVER: Solver = Solver {
         Ok(Box::new(model))
     },
     examples: catalogue::EXAMPLES,
+    references: catalogue::REFERENCES,
     benchmarks: catalogue::BENCHMARKS,
 };
 

@@ -83,6 +83,10 @@ pub(super) struct GpuKernels<'a> {
 impl<'a> GpuKernels<'a> {
     pub fn new(model: &'a Model, gpu: &Arc<Gpu>) -> Result<Self> {
         let (material, count) = (&model.setup.material, model.element_count());
+        // Multigrid's finest matrix has a block of 36 bytes for each node, and two for each side.
+        let blocks = if model.setup.multigrid { 3.0 * model.positions.len() as f64 / count as f64 + 2.0 } else { 0.0 };
+        let fields = (16 * material.fields_per_element()).max(size_of::<Sections>());
+        gpu.check_fit(count, "elements", (36.0 * blocks).max(fields as f64))?;
         let state = gpu.storage("the material's state", count * material.fields_per_element())?;
         let (sections, stiffnesses) = (gpu.storage("the moments", count)?, gpu.storage("the stiffness", count)?);
         let pairs = gpu.storage("the elements' forces", count)?;

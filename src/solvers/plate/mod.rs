@@ -1,5 +1,6 @@
 //! Bending of thin plates with holes: elastic, viscoelastic, plastic, or all at once.
 
+mod catalogue;
 mod cpu;
 mod element;
 mod gpu;
@@ -19,7 +20,7 @@ mod supports;
 #[cfg(test)]
 mod tests;
 
-use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
+use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
@@ -30,8 +31,9 @@ pub(super) const SOLVER: Solver = Solver {
     name: "plate",
     keys: scene::KEYS,
     read: |root| Ok(Box::new(Model::new(scene::Setup::read(root)?)?)),
-    examples: &[example!("plate", "perforated_plate"), example!("plate", "permanent_set")],
-    benchmarks: &[benchmark!("plate.elastic", Measure::WholeRun), benchmark!("plate.inelastic", Measure::WholeRun)],
+    examples: catalogue::EXAMPLES,
+    references: catalogue::REFERENCES,
+    benchmarks: catalogue::BENCHMARKS,
 };
 
 impl Problem for Model {

@@ -8,9 +8,8 @@ use crate::error::Result;
 use crate::gpu::{Device, Real, Stream};
 use crate::numerics::random::Random;
 use crate::numerics::tridiagonal::{self, Lines};
-use crate::output::Check;
 use crate::scene::Field;
-use crate::solvers::{Timed, Trial};
+use crate::solvers::{Timed, Trial, Work};
 
 /// For each wait: on a GPU, and elsewhere.
 const SOLVES: [usize; 2] = [2000, 5];
@@ -27,12 +26,10 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
     let solves = SOLVES[usize::from(device.gpu().is_none_or(|gpu| gpu.is_software()))];
     let timed = move |seconds: f64, found: &[f64]| {
         let error = crate::numerics::vector::largest(&Vec::from_iter(found.iter().zip(&known).map(|(a, b)| a - b)));
-        let check = Check {
-            name: "solution".into(),
-            passed: error <= TOLERANCE,
-            detail: format!("off by {error:.1e} at most"),
-        };
-        Timed { speed: 1e6 * seconds / solves as f64, size: known.len() as f64, checks: vec![check], times: Vec::new() }
+        // A row has four numbers, and its unknown one.
+        let unknowns = known.len() as f64;
+        let work = Work { dispatches: 1.0, ..Work::new(unknowns, 20.0 * unknowns, 20.0 * unknowns) };
+        Timed::new(seconds / solves as f64, work, "solution", error <= TOLERANCE, format!("off by {error:.1e} at most"))
     };
     let Some(gpu) = device.gpu() else {
         let line = move |line: usize| tridiagonal::solve((0..length).map(|position| rows[lines.place(line, position)]));

@@ -1,6 +1,7 @@
 //! Gas flow and smouldering in a fixed porous bed.
 
 mod benchmark;
+mod catalogue;
 mod cpu;
 mod gpu;
 mod kernels;
@@ -13,7 +14,7 @@ mod simulation;
 mod state;
 mod survey;
 
-use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
+use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
@@ -23,14 +24,9 @@ pub(super) const SOLVER: Solver = Solver {
     name: "porous",
     keys: scene::KEYS,
     read: |root| Ok(Box::new(scene::read(root)?)),
-    examples: &[example!("porous", "coflow_front"), example!("porous", "hot_spot"), example!("porous", "baffle")],
-    benchmarks: &[
-        benchmark!(
-            "porous.tridiagonal",
-            Measure::Operation { prepare: benchmark::prepare, unit: "us", counted: "unknowns" }
-        ),
-        benchmark!("porous.step", Measure::Step { unit: "ms/step", seconds: 1e-3 }),
-    ],
+    examples: catalogue::EXAMPLES,
+    references: catalogue::REFERENCES,
+    benchmarks: catalogue::BENCHMARKS,
 };
 
 impl Problem for Model {

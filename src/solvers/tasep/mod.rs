@@ -1,6 +1,7 @@
 //! Ensembles of the totally asymmetric simple exclusion process, beside its exact theory.
 
 mod automaton;
+mod catalogue;
 mod chance;
 mod coins;
 mod cpu;
@@ -21,20 +22,19 @@ mod tests;
 mod theory;
 mod wave;
 
-use super::{Measure, Plan, Problem, Share, Simulation, Solver, benchmark, example};
+use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
 use model::{Ensemble, Model};
 
-const UPDATES: Measure = Measure::Throughput { counted: "particle updates" };
-
 pub(super) const SOLVER: Solver = Solver {
     name: "tasep",
     keys: scene::KEYS,
     read: |root| Ok(Box::new(scene::read(root)?)),
-    examples: &[example!("tasep", "kpz_collapse"), example!("tasep", "tracy_widom"), example!("tasep", "slow_site")],
-    benchmarks: &[benchmark!("tasep.half", UPDATES), benchmark!("tasep.any", UPDATES)],
+    examples: catalogue::EXAMPLES,
+    references: catalogue::REFERENCES,
+    benchmarks: catalogue::BENCHMARKS,
 };
 
 impl Problem for Model {

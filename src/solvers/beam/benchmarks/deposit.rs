@@ -3,18 +3,18 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{read_run, repeats, seconds_each, timed};
+use super::{read_run, repeats, seconds_each};
 use crate::error::Result;
 use crate::gpu::{Device, Gpu, Stream};
 use crate::scene::Field;
-use crate::solvers::Trial;
 use crate::solvers::beam::cpu::{self, self_field::deposit};
-use crate::solvers::beam::gpu::records::narrow;
+use crate::solvers::beam::gpu::chunks::Chunks;
 use crate::solvers::beam::gpu::self_field::SelfField;
 use crate::solvers::beam::gpu::survey::Survey;
 use crate::solvers::beam::particle::Particle;
 use crate::solvers::beam::space_charge::SpaceCharge;
 use crate::solvers::beam::space_charge::grid::Grid;
+use crate::solvers::{Timed, Trial, Work};
 
 /// Of all the charge: what f32 and the rounding of single units may put on other nodes.
 const TOLERANCE: f64 = 1e-3;
@@ -25,9 +25,10 @@ pub(in crate::solvers::beam) fn on_gpu(
     settings: &SpaceCharge,
     ions: &[Particle],
 ) -> Result<(f64, Vec<u32>, u32)> {
-    let (particles, mut stream, repeats) = (gpu.storage("the particles", ions.len())?, Stream::new(gpu)?, repeats(gpu));
-    gpu.write(&particles, &narrow(ions));
-    let self_field = SelfField::new(gpu, Some(*settings), &Survey::new(gpu, &particles, ions.len())?)?;
+    let (particles, mut stream) = (Chunks::new(gpu, "the particles", ions.len(), [1; 2])?, Stream::new(gpu)?);
+    particles.write(gpu, ions);
+    let (self_field, repeats) =
+        (SelfField::new(gpu, Some(*settings), &particles, &Survey::new(gpu, &particles)?)?, repeats(gpu));
     let (Some(poisson), Some([fit, deposit, ..])) = (&self_field.poisson, self_field.solve(0)) else {
         return Ok(Default::default());
     };
@@ -63,6 +64,7 @@ pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result
         );
         let moved = charges.iter().zip(&expected).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / given as f64;
         let detail = format!("{found} of {given} units are on the grid, and {moved:.1e} of them elsewhere than in f64");
-        Ok(timed(count as f64 / seconds, count, "charge", found == given && moved <= TOLERANCE, detail))
+        let work = Work { dispatches: 1.0 / count as f64, ..Work::new(count as f64, 32.0, 100.0) };
+        Ok(Timed::new(seconds / count as f64, work, "charge", found == given && moved <= TOLERANCE, detail))
     }))
 }

@@ -9,9 +9,7 @@ use std::time::Instant;
 use super::model::{Model, Run};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Stream};
-use crate::output::Check;
 use crate::scene::Field;
-use crate::solvers::Timed;
 
 /// How often a short operation is repeated before the wait. Slow devices need no repeats.
 fn repeats(gpu: &Gpu) -> u32 {
@@ -36,8 +34,4 @@ fn seconds_each<T: bytemuck::Pod>(
     stream.dispatch_all("benchmark", (0..repeats).flat_map(|_| work.iter().map(|(kernel, groups)| (kernel, *groups))));
     stream.read(small)?;
     Ok(start.elapsed().as_secs_f64() / f64::from(repeats))
-}
-
-fn timed(speed: f64, size: usize, name: &str, passed: bool, detail: String) -> Timed {
-    Timed { speed, size: size as f64, checks: vec![Check { name: name.into(), passed, detail }], times: Vec::new() }
 }

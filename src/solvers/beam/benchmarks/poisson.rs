@@ -5,16 +5,16 @@ use std::time::Instant;
 
 use glam::{DVec3, IVec2};
 
-use super::{repeats, seconds_each, timed};
+use super::{repeats, seconds_each};
 use crate::error::Result;
 use crate::gpu::{Device, Real, Stream};
 use crate::scene::Field;
-use crate::solvers::Trial;
 use crate::solvers::beam::cpu::poisson::{Open, grounded};
 use crate::solvers::beam::gpu::poisson::Poisson;
 use crate::solvers::beam::gpu::records::Grid;
 use crate::solvers::beam::space_charge::SpaceCharge;
 use crate::solvers::beam::space_charge::green::RUNGS;
+use crate::solvers::{Timed, Trial, Work};
 
 /// The units of charge at the middle node.
 const PEAK: f64 = 1e9;
@@ -82,6 +82,11 @@ impl Problem {
     }
 }
 
+/// Five passes move 27 words a node, and make 14 transforms of 3 log2(n) instructions a value.
+pub(in crate::solvers::beam) fn work(nodes: f64) -> Work {
+    Work { dispatches: 5.0, ..Work::new(nodes, 4.0 * 27.0 * nodes, 14.0 * nodes * nodes.log2()) }
+}
+
 pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
     root.keys(&["nodes"])?;
     let (nodes, device) = (root.require("nodes")?.count(64..=512)?.next_power_of_two() as usize, device.clone());
@@ -100,6 +105,6 @@ pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result
             problem.places().zip(potential).map(|(p, found)| (found - exact(p.distance(center))).abs() / exact(1e-9));
         let worst = errors.max_by(f64::total_cmp).unwrap_or(f64::NAN);
         let detail = format!("within {worst:.1e} of the peak of a Gaussian charge's closed form");
-        Ok(timed(1e6 * seconds, charges.len(), "potential", worst <= TOLERANCE, detail))
+        Ok(Timed::new(seconds, work(charges.len() as f64), "potential", worst <= TOLERANCE, detail))
     }))
 }

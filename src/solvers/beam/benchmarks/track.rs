@@ -5,15 +5,15 @@ use std::time::Instant;
 
 use glam::{DVec2, DVec3};
 
-use super::{read_run, timed};
+use super::read_run;
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::scene::Field;
-use crate::solvers::Trial;
 use crate::solvers::beam::fields::maps::{Grid, Map};
 use crate::solvers::beam::fields::{Fields, Shape, Source};
 use crate::solvers::beam::kernels;
 use crate::solvers::beam::particle::Particle;
+use crate::solvers::{Timed, Trial, Work};
 
 const NODES: usize = 128;
 const CELL: f64 = 0.01;
@@ -48,7 +48,7 @@ pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result
         let before = kernels.state()?.particles;
         let start = Instant::now();
         kernels.run(&run.legs(0, steps))?;
-        let speed = count as f64 * f64::from(steps) / start.elapsed().as_secs_f64();
+        let seconds = start.elapsed().as_secs_f64() / (count as f64 * f64::from(steps));
         let miss = |(before, after): (&Particle, Particle)| {
             let (start, arm) = (before.motion.position, -before.motion.velocity().truncate().perp() / omega);
             let expected =
@@ -58,6 +58,13 @@ pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result
         let worst = before.iter().zip(kernels.state()?.particles).map(miss).max_by(f64::total_cmp).unwrap_or(f64::NAN);
         let detail =
             format!("after {:.1} turns, no ion is more than {worst:.1e} cells from the closed form", angle.abs() / TAU);
-        Ok(timed(speed, count, "orbits", worst <= TOLERANCE, detail))
+        // Each of four stages interpolates six components, in 14 instructions each, and takes 40 for the rest.
+        Ok(Timed::new(
+            seconds,
+            Work::new(count as f64, 0.0, 4.0 * (6.0 * 14.0 + 40.0)),
+            "orbits",
+            worst <= TOLERANCE,
+            detail,
+        ))
     }))
 }

@@ -1,5 +1,6 @@
 //! The kernels in WGSL. The ions stay on the device, and the host only records dispatches.
 
+pub(super) mod chunks;
 pub(super) mod poisson;
 pub(super) mod program;
 pub(super) mod records;
@@ -14,9 +15,10 @@ use super::model::{Model, Run};
 use super::moments::Moments;
 use super::schedule::Leg;
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, StageTimes, Stream};
+use crate::gpu::{Buffer, Dispatches, Gpu, StageTimes, Stream};
+use chunks::{Chunk, Chunks};
 use program::TRACK_GROUP;
-use records::{Particle, narrow, widen};
+use records::Particle;
 use self_field::SelfField;
 use survey::Survey;
 use tables::{MAX_LEGS, MAX_PHASES, Tables};
@@ -31,13 +33,13 @@ pub(super) struct GpuKernels<'a> {
     run: &'a Run,
     tables: Tables,
     stream: Stream,
-    particles: Buffer<Particle>,
-    records: Buffer<Particle>,
+    particles: Chunks,
+    records: Chunks,
     /// The last one counts loops that were cut short.
     sums: Buffer<u64>,
     schedule: Buffer<u32>,
-    /// One for each leg of a schedule.
-    track: Vec<Kernel>,
+    /// For each leg of a schedule, one for each chunk.
+    track: Vec<Dispatches>,
     survey: Survey,
     self_field: SelfField,
 }
@@ -50,21 +52,25 @@ pub(super) fn memory(model: &Model, run: &Run) -> usize {
 
 impl<'a> GpuKernels<'a> {
     pub fn new(model: &Model, run: &'a Run, gpu: &Arc<Gpu>) -> Result<Self> {
-        let count = run.bunch.count();
-        let particles = gpu.storage("the particles", count)?;
-        let records = gpu.storage("the particles at each plane", count * run.monitors.planes.len())?;
+        let (count, planes) = (run.bunch.count(), run.monitors.planes.len());
+        let particles = Chunks::new(gpu, "the particles", count, [1, planes])?;
+        let records = Chunks::new(gpu, "the particles at each plane", count, [planes; 2])?;
         let sums = gpu.storage("the turns and probes", model.sums(run) + 1)?;
         let schedule = gpu.uniform("the schedule", &vec![0; 4 * MAX_LEGS + MAX_PHASES])?;
-        let survey = Survey::new(gpu, &particles, count)?;
-        let self_field = SelfField::new(gpu, run.space_charge, &survey)?;
+        let survey = Survey::new(gpu, &particles)?;
+        let self_field = SelfField::new(gpu, run.space_charge, &particles, &survey)?;
         let (tables, contents) = Tables::new(model, run);
         let shader = program::shader(&tables, model, run, gpu.has_int64(), gpu.is_software());
         let machine = if gpu.is_software() { Gpu::table } else { Gpu::uniform }(gpu, "the sources", &contents.machine)?;
         let (maps, rows) = (gpu.table("the field maps", &contents.maps)?, gpu.table("the parts", &contents.rows)?);
         let track = |leg: u32| {
             let uniforms = [machine.binding(), schedule.binding(), gpu.uniform("a leg's number", &[leg; 4])?.binding()];
-            let state = [particles.binding(), records.binding(), sums.binding(), maps.binding(), rows.binding()];
-            gpu.kernel(&shader, "track", &[&uniforms[..], &state, &self_field.for_gathering()].concat())
+            let shared = [&[sums.binding(), maps.binding(), rows.binding()][..], &self_field.for_gathering()].concat();
+            let chunk = |(own, records): (&Chunk, &Chunk)| {
+                let bindings = [&uniforms[..], &[own.buffer.binding(), records.buffer.binding()], &shared].concat();
+                Ok((gpu.kernel(&shader, "track", &bindings)?, own.ions.len().div_ceil(TRACK_GROUP) as u32))
+            };
+            particles.parts.iter().zip(&records.parts).map(chunk).collect::<Result<_>>()
         };
         let track = (0..MAX_LEGS as u32).map(track).collect::<Result<_>>()?;
         Ok(Self {
@@ -85,12 +91,11 @@ impl<'a> GpuKernels<'a> {
     /// Submits `legs`, which fit one schedule. The first `timed` have a pass for each stage, which costs more.
     fn submit(&mut self, legs: &[Leg], timed: usize) {
         self.gpu.write(&self.schedule, &self.tables.schedule(legs, &self.run.clock));
-        let (groups, mut rest) = (self.run.bunch.count().div_ceil(TRACK_GROUP) as u32, Vec::new());
+        let mut rest = Vec::new();
         for (number, leg) in legs.iter().enumerate() {
             let solve = self.self_field.solve(leg.first).filter(|_| leg.solves()).into_iter().flatten();
-            let solve =
-                solve.map(|(stage, work)| (*stage, work.iter().map(|(kernel, groups)| (kernel, *groups)).collect()));
-            for (stage, work) in solve.chain([("track", vec![(&self.track[number], groups)])]) {
+            for (stage, work) in solve.map(|(stage, work)| (*stage, work)).chain([("track", &self.track[number])]) {
+                let work = work.iter().map(|(kernel, groups)| (kernel, *groups));
                 if number < timed { self.stream.dispatch_all(stage, work) } else { rest.extend(work) }
             }
         }
@@ -131,16 +136,16 @@ impl Kernels for GpuKernels<'_> {
                 .error("it cut a loop short, as lavapipe does after 65,535 turns; use a GPU or --device cpu"));
         }
         Ok(State {
-            particles: widen(&self.stream.read(&self.particles)?),
-            records: widen(&self.stream.read(&self.records)?),
+            particles: self.particles.read(&mut self.stream)?,
+            records: self.records.read(&mut self.stream)?,
             sums,
             ledger: self.stream.read(&self.self_field.ledger)?[0],
         })
     }
 
     fn set_state(&mut self, state: State) {
-        self.gpu.write(&self.particles, &narrow(&state.particles));
-        self.gpu.write(&self.records, &narrow(&state.records));
+        self.particles.write(&self.gpu, &state.particles);
+        self.records.write(&self.gpu, &state.records);
         self.gpu.write(&self.sums, &state.sums);
         self.gpu.write(&self.self_field.ledger, &[state.ledger]);
     }

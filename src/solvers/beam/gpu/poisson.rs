@@ -4,13 +4,10 @@ use super::records::Grid;
 use super::self_field::{grid_shader, with_nodes};
 use super::survey::WORKGROUP_SIZE;
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, wgsl};
+use crate::gpu::{Binding, Buffer, Dispatches, Gpu, Kernel, Real, Shader, wgsl};
 use crate::numerics::fft::Fft;
 use crate::solvers::beam::space_charge::SpaceCharge;
 use crate::solvers::beam::space_charge::green::{Gaussians, NARROW_TERMS, TAIL, term_weight};
-
-/// Kernels, each with its number of workgroups.
-pub(crate) type Dispatches = Vec<(Kernel, u32)>;
 
 /// Each pass's entry point and axis, and how many times over it goes through the grid.
 const OPEN: [(&str, usize, usize); 5] =

@@ -39,7 +39,7 @@ record! {
 
     struct Setup {
         low: [f32; 3],
-        count: u32,
+        unused: u32,
         high: [f32; 3],
         light_step: f32,
         electric: f32,

@@ -1,10 +1,11 @@
 //! The stages from the ions to their own force.
 
-use super::poisson::{Dispatches, Poisson};
+use super::chunks::{Chunk, Chunks};
+use super::poisson::Poisson;
 use super::records::{Grid, Settings, floats};
 use super::survey::{self, Survey, WORKGROUP_SIZE};
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Shader, wgsl};
+use crate::gpu::{Binding, Buffer, Dispatches, Gpu, Shader, wgsl};
 use crate::solvers::beam::space_charge::green::{MAX_RUNG, RUNGS};
 use crate::solvers::beam::space_charge::grid::{FIT_MARGIN, RUNG_SLACK, SMALLEST_CELL};
 use crate::solvers::beam::space_charge::{Extent, Ledger, SpaceCharge};
@@ -38,8 +39,8 @@ pub(super) fn with_nodes(shader: Shader, settings: Option<&SpaceCharge>) -> Shad
         .include(wgsl!("beam/nodes.wgsl"))
 }
 
-pub(crate) fn fit_shader(settings: &SpaceCharge, count: usize, periodic: bool) -> Shader {
-    with_grid(survey::shader(count), Some(settings))
+pub(crate) fn fit_shader(settings: &SpaceCharge, survey: Shader, periodic: bool) -> Shader {
+    with_grid(survey, Some(settings))
         .constant("PERIODIC", periodic)
         .constant("FIXED", matches!(settings.extent, Extent::Fixed { .. }))
         .constant("FIT_MARGIN", FIT_MARGIN)
@@ -78,18 +79,24 @@ fn record(settings: &SpaceCharge) -> Settings {
 }
 
 impl SelfField {
-    pub fn new(gpu: &Gpu, settings: Option<SpaceCharge>, survey: &Survey) -> Result<Self> {
+    pub fn new(gpu: &Gpu, settings: Option<SpaceCharge>, particles: &Chunks, survey: &Survey) -> Result<Self> {
         let force_nodes = settings.map_or(0, |settings| settings.force_nodes().iter().product());
+        gpu.check_fit(force_nodes, "nodes of the self-field", 16.0)?;
         let (grid, ledger) = (gpu.storage("the grid's place", 1)?, gpu.storage("the ledger of charge", 1)?);
         let forces = gpu.storage("the self-field", force_nodes)?;
         let mut own = Self { settings, grid, forces, ledger, poisson: None, solves: [None, None] };
         let Some(settings) = &settings else { return Ok(own) };
 
-        let (poisson, count) = (Poisson::new(gpu, settings, &own.grid)?, survey.count);
+        let poisson = Poisson::new(gpu, settings, &own.grid)?;
         let (grid, charges, ledger) = (own.grid.read_only(), poisson.charges.binding(), own.ledger.binding());
-        let bindings = [survey.particles.read_only(), grid.clone(), charges.clone(), ledger.clone()];
-        let deposit =
-            (gpu.kernel(&deposit_shader(settings, count), "deposit", &bindings)?, survey::groups(count) as u32);
+        let deposit = |Chunk { ions, buffer }: &Chunk| {
+            let bindings = [buffer.read_only(), grid.clone(), charges.clone(), ledger.clone()];
+            Ok((
+                gpu.kernel(&deposit_shader(settings, ions.len()), "deposit", &bindings)?,
+                survey::groups(ions.len()) as u32,
+            ))
+        };
+        let deposit = particles.parts.iter().map(deposit).collect::<Result<Dispatches>>()?;
         let bindings = [grid, poisson.potential.read_only(), charges, own.forces.binding(), ledger.clone()];
         let gradient = (
             gpu.kernel(&gradient_shader(settings), "gradient", &bindings)?,
@@ -98,13 +105,13 @@ impl SelfField {
         let written = [gpu.table("the grid's settings", &[record(settings)])?.binding(), own.grid.binding(), ledger];
         for periodic in [settings.is_periodic(0), settings.is_periodic(u32::MAX - 1)] {
             let fit = gpu.kernel(
-                &fit_shader(settings, count, periodic),
+                &fit_shader(settings, survey.sequel.0.clone(), periodic),
                 "fit",
-                &[&survey.bindings()[..], &written].concat(),
+                &[&survey.sequel.1[..], &written].concat(),
             )?;
             own.solves[usize::from(periodic)] = Some([
                 ("fit", [survey.extent(), vec![(fit, 1)]].concat()),
-                ("deposit", vec![deposit.clone()]),
+                ("deposit", deposit.clone()),
                 ("poisson", poisson.dispatches(gpu, periodic)?),
                 ("gradient", vec![gradient.clone()]),
             ]);

@@ -1,10 +1,13 @@
 //! Sums over the live ions.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
-use super::records::{Particle, doubles};
+use super::chunks::Chunks;
+use super::records::doubles;
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Shader, Stream, wgsl};
+use crate::gpu::{Binding, Buffer, Dispatches, Gpu, Shader, Stream, wgsl};
 use crate::solvers::beam::moments::{Moments, SAMPLE, TERMS};
 use crate::solvers::beam::particle::Motion;
 
@@ -15,11 +18,13 @@ const FIRST_TERM: usize = 6;
 const DIGIT: u32 = 4096;
 
 pub(crate) struct Survey {
-    pub(super) count: usize,
-    pub(super) particles: Buffer<Particle>,
+    /// Of all chunks together.
+    groups: usize,
     partials: Buffer<[f32; 4]>,
-    /// `survey`, `extent` and `moments`.
-    kernels: Vec<Kernel>,
+    /// `survey`, `extent` and `moments`, each over all chunks.
+    stages: [Dispatches; 3],
+    /// With the bindings of the first chunk: what a kernel that follows these starts from.
+    pub(super) sequel: (Shader, [Binding; 2]),
 }
 
 /// Enough to fill a GPU, and few enough for each to add up the others' sums.
@@ -27,12 +32,16 @@ pub(super) fn groups(count: usize) -> usize {
     count.div_ceil(4 * WORKGROUP_SIZE).clamp(1, 1024)
 }
 
-pub(crate) fn shader(count: usize) -> Shader {
+/// For these `ions` out of `count`, and these of `all_groups`.
+pub(crate) fn shader(ions: &Range<usize>, count: usize, own_groups: &Range<usize>, all_groups: usize) -> Shader {
     Shader::default()
         .real::<f32>()
         .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
-        .constant("COUNT", count)
-        .constant("GROUPS", groups(count))
+        .constant("FIRST_ION", ions.start)
+        .constant("COUNT", ions.len())
+        .constant("FIRST_GROUP", own_groups.start)
+        .constant("OWN_GROUPS", own_groups.len())
+        .constant("GROUPS", all_groups)
         .constant("FIRST_TERM", FIRST_TERM)
         .constant("TERMS", TERMS)
         .constant("DIGIT", DIGIT)
@@ -41,25 +50,30 @@ pub(crate) fn shader(count: usize) -> Shader {
 }
 
 impl Survey {
-    pub fn new(gpu: &Gpu, particles: &Buffer<Particle>, count: usize) -> Result<Self> {
-        let partials = gpu.storage("the bunch's moments", (FIRST_TERM + TERMS) * groups(count) + 2 + SAMPLE)?;
-        let mut survey = Self { count, particles: particles.clone(), partials, kernels: Vec::new() };
-        survey.kernels = gpu.kernels(&shader(count), &["survey", "extent", "moments"], &survey.bindings())?;
-        Ok(survey)
-    }
-
-    pub(super) fn bindings(&self) -> [Binding; 2] {
-        [self.particles.read_only(), self.partials.binding()]
+    pub fn new(gpu: &Gpu, particles: &Chunks) -> Result<Self> {
+        let (count, chunks) = (particles.count(), particles.parts.len());
+        let each = groups(count).div_ceil(chunks);
+        let partials = gpu.storage("the bunch's moments", (FIRST_TERM + TERMS) * each * chunks + 2 + SAMPLE)?;
+        let program = |number: usize| {
+            let (chunk, own) = (&particles.parts[number], number * each..(number + 1) * each);
+            (shader(&chunk.ions, count, &own, each * chunks), [chunk.buffer.read_only(), partials.binding()])
+        };
+        let mut stages = [Vec::new(), Vec::new(), Vec::new()];
+        for (shader, bindings) in (0..chunks).map(program) {
+            let kernels = gpu.kernels(&shader, &["survey", "extent", "moments"], &bindings)?;
+            stages.iter_mut().zip(kernels).for_each(|(stage, kernel)| stage.push((kernel, each as u32)));
+        }
+        Ok(Self { groups: each * chunks, sequel: program(0), partials, stages })
     }
 
     /// What must precede the fit of a grid.
-    pub(super) fn extent(&self) -> Vec<(Kernel, u32)> {
-        self.kernels[..2].iter().map(|kernel| (kernel.clone(), groups(self.count) as u32)).collect()
+    pub(super) fn extent(&self) -> Dispatches {
+        self.stages[..2].concat()
     }
 
     pub(super) fn moments(&self, stream: &mut Stream) -> Result<Moments> {
-        let groups = groups(self.count);
-        stream.dispatch_all("moments", [0, 2].map(|kernel| (&self.kernels[kernel], groups as u32)));
+        let (groups, work) = (self.groups, self.stages[0].iter().chain(&self.stages[2]));
+        stream.dispatch_all("moments", work.map(|(kernel, groups)| (kernel, *groups)));
         let partials = stream.read(&self.partials)?;
         let (terms, about) = partials[FIRST_TERM * groups..].split_at(TERMS * groups);
         let sample = about[2..].iter().filter(|ion| ion[3] > 0.0).map(|ion| doubles(ion));

@@ -199,7 +199,7 @@ impl Tables {
         let (oscillator, rate) = self.oscillator(counter.map(|counter| counter.oscillation));
         Setup {
             low: floats(model.bounds.low),
-            count: run.bunch.count() as u32,
+            unused: 0,
             high: floats(model.bounds.high),
             light_step: light_step as f32,
             electric: (light_step / model.species.rest_voltage()) as f32,

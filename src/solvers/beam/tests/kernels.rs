@@ -3,7 +3,7 @@ use glam::DMat3;
 use super::super::benchmarks::deposit::on_gpu;
 use super::super::cpu::{self, self_field::deposit};
 use super::super::gpu::tables::Tables;
-use super::super::gpu::{poisson, program, records, self_field};
+use super::super::gpu::{poisson, program, records, self_field, survey};
 use super::super::kernels;
 use super::super::moments::Moments;
 use super::super::space_charge::SpaceCharge;
@@ -24,7 +24,7 @@ fn shaders_translate_and_share_the_hosts_layouts() {
     }
     for (grounded, periodic) in [(false, false), (false, true), (true, false), (true, true)] {
         let settings = SpaceCharge { nodes: [8, 64, 512], grounded, ..SpaceCharge::default() };
-        let fit = self_field::fit_shader(&settings, 1000, periodic);
+        let fit = self_field::fit_shader(&settings, survey::shader(&(0..1000), 1000, &(0..1), 1), periodic);
         fit.assert_layouts(&of_settings);
         let others = [
             fit,

@@ -66,8 +66,8 @@ impl Window {
 }
 
 impl Fusion {
-    /// `None` where single steps are faster, as they are in f64.
-    pub fn new(model: &Model, gpu: &Gpu) -> Option<Self> {
+    /// `None` where single steps are faster, as they are in f64. A slab owns a `band` of rows.
+    pub fn new(model: &Model, gpu: &Gpu, band: usize) -> Option<Self> {
         let body = &model.body;
         if body.grid.lines.len() != 2 || body.fields() > 1 || model.precision == Precision::Double {
             return None;
@@ -88,9 +88,9 @@ impl Fusion {
         let [linear, tabled] = [linear, tabled].map(|window| window.unwrap_or(SMALL));
         let is_constant = |material: u8| body.materials[usize::from(material)].laws[0].is_constant();
         let part = |marcher: Marcher, cells: [usize; 2], kind: Option<bool>| {
-            (marcher, squares.cover(cells.map(|count| count - 2 * steps), |own| own.map(is_constant) == kind))
+            (marcher, squares.cover(cells.map(|count| count - 2 * steps), band, |own| own.map(is_constant) == kind))
         };
-        let mut parts = vec![
+        let parts = vec![
             part(Marcher::Linear(linear), linear.cells(), Some(true)),
             part(Marcher::Tabled(tabled), tabled.cells(), Some(false)),
             if body.is_linear() {
@@ -99,7 +99,6 @@ impl Fusion {
                 part(Marcher::General, [GENERAL_WINDOW; 2], None)
             },
         ];
-        parts.retain(|(_, tiles)| !tiles.is_empty());
         Some(Self { steps, parts })
     }
 }

@@ -1,7 +1,7 @@
 //! The shaders of a transient, specialised for a scene.
 
 use super::fusion::{GENERAL_WINDOW, Marcher, SMALL, Window};
-use super::tables::WORKGROUP_SIZE;
+use super::layout::WORKGROUP_SIZE;
 use crate::gpu::{Shader, wgsl};
 
 /// What every shader starts from: the constants, `Real`, and the state.

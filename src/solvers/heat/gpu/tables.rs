@@ -1,35 +1,19 @@
 //! The body as the shaders read it, and the constants that say where its parts lie.
 
-use rayon::prelude::*;
-
+use super::layout::{Layout, patch_rows};
 use crate::gpu::{Real, Shader};
 use crate::numerics::grid::Grid;
 use crate::solvers::heat::boundary::NEWTON_STEPS;
-use crate::solvers::heat::kernels::{EXTREMES, FUSED_BATCH, MAX_STEPS};
+use crate::solvers::heat::kernels::EXTREMES;
 use crate::solvers::heat::model::{Body, Model, Precision};
 use crate::solvers::heat::passes::Pass;
 
-pub(super) const WORKGROUP_SIZE: usize = 256;
 /// In a cell's byte, for [`Body::is_plain`].
 const PLAIN: u8 = 128;
 /// In a source's record, in place of a side.
 const VOLUME: usize = 6;
 
-/// Where the cells and the parts of the report lie.
-#[derive(Clone, Copy)]
-pub(crate) struct Layout {
-    /// Of the last axis, and the same padded to whole quads.
-    pub width: usize,
-    pub pitch: usize,
-    /// Padding included.
-    pub unknowns: usize,
-    pub survey_groups: usize,
-    pub departures: usize,
-    pub watched_levels: usize,
-    pub face_sums: usize,
-    pub stage_rows: usize,
-}
-
+/// Of one slab.
 pub(crate) struct Tables {
     pub rows: Vec<[f64; 4]>,
     pub words: Vec<u32>,
@@ -37,43 +21,7 @@ pub(crate) struct Tables {
     pub constants: Shader,
 }
 
-fn patch_rows(body: &Body) -> usize {
-    2 + body.sources.len().div_ceil(4)
-}
-
-impl Layout {
-    pub fn new(model: &Model) -> Self {
-        let (body, width) = (&model.body, model.body.grid.lines[model.body.grid.lines.len() - 1].count());
-        let (pitch, unknowns) = (width.next_multiple_of(4), body.unknowns() / width * width.next_multiple_of(4));
-        // Each has cells, and no thread so many that lavapipe cuts its loops.
-        let survey_groups = (unknowns / (4 * WORKGROUP_SIZE)).clamp(1, 2048);
-        let departures = survey_groups * EXTREMES;
-        let watched_levels = departures + FUSED_BATCH * MAX_STEPS;
-        let face_sums = watched_levels + model.watched().len();
-        let stage_rows = patch_rows(body) + 2 * (body.patches.len() + 1);
-        Self { width, pitch, unknowns, survey_groups, departures, watched_levels, face_sums, stage_rows }
-    }
-
-    fn padded_index(&self, unknown: usize) -> usize {
-        unknown / self.width * self.pitch + unknown % self.width
-    }
-
-    /// `value` of each unknown, with zeros between the lines.
-    pub fn pad<T: Copy + Default + Send>(&self, unknowns: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        let mut padded = vec![T::default(); unknowns / self.width * self.pitch];
-        padded.par_chunks_mut(self.pitch).enumerate().for_each(|(line, own)| {
-            own[..self.width].iter_mut().zip(line * self.width..).for_each(|(own, unknown)| *own = value(unknown));
-        });
-        padded
-    }
-
-    pub fn unpad<T: Sync>(&self, padded: &[T], value: impl Fn(&T) -> f64 + Sync) -> Vec<f64> {
-        let unknowns = 0..padded.len() / self.pitch * self.width;
-        unknowns.into_par_iter().map(|unknown| value(&padded[self.padded_index(unknown)])).collect()
-    }
-}
-
-/// The uniform of one dispatch, which is the `number`th Euler step since a survey.
+/// The uniform of one operation, which is the `number`th Euler step since a survey.
 pub(super) fn stage<T: Real>(body: &Body, pass: &Pass, number: usize) -> Vec<T> {
     let mut values = [&pass.weights[..], &[pass.seconds, number as f64, 0.0, 0.0]].concat();
     values.extend(body.sources.iter().zip(&pass.loads.strengths).map(|(source, strength)| source.density * strength));
@@ -108,15 +56,16 @@ fn axis_rows(grid: &Grid) -> Vec<[f64; 4]> {
 
 impl Tables {
     /// No level exceeds `largest`.
-    pub fn new(model: &Model, layout: &Layout, largest: f64) -> Self {
-        let (body, grid) = (&model.body, &model.body.grid);
+    pub fn new(model: &Model, layout: &Layout, number: usize, largest: f64) -> Self {
+        let (body, grid, slab) = (&model.body, &model.body.grid, &layout.slabs[number]);
         let mut own = Self { rows: axis_rows(grid), words: Vec::new(), constants: Shader::default() };
         let (law_rows, first_axis) = (own.rows.len(), 3 - grid.lines.len());
         own.add_laws(body, model.precision, largest);
         let contacts = own.add_scalars(&body.contacts);
         for source in &body.sources {
             let side = source.side.map_or(VOLUME, |side| 2 * (first_axis + side.axis) + usize::from(side.upper));
-            let cellwise = source.cellwise.as_ref().map_or(0, |values| own.add_scalars(values));
+            let cellwise =
+                source.cellwise.as_ref().map_or(0, |values| own.add_scalars(&values[layout.cells(&slab.held)]));
             let mut record = [
                 side,
                 source.heats_electrons.into(),
@@ -134,11 +83,12 @@ impl Tables {
                 .for_each(|(profile, word)| record[word] = own.add_scalars(profile));
             own.words.extend(record.map(|word| word as u32));
         }
-        let mut bytes = layout.pad(grid.cells, |cell| body.painted[cell] + PLAIN * u8::from(body.is_plain(cell)));
+        let mut bytes = layout.pad(slab, 1, |cell| body.painted[cell] + PLAIN * u8::from(body.is_plain(cell)));
         bytes.extend(&body.face_patches);
         own.words.extend(bytemuck::pod_collect_to_vec::<u8, u32>(&bytes));
-        let (watched_words, watched) = (own.words.len(), model.watched());
-        own.words.extend(watched.iter().map(|&unknown| layout.padded_index(unknown) as u32));
+        let (watched_words, watched) = (own.words.len(), model.watched().into_iter().map(|own| layout.locate(own)));
+        let watched = watched.zip(0..).filter(|((owner, _), _)| *owner == number);
+        own.words.extend(watched.flat_map(|((_, index), place)| [index as u32, place]));
 
         for axis in 0..3usize {
             let count = axis.checked_sub(first_axis).map_or(1, |axis| grid.lines[axis].count());
@@ -150,6 +100,10 @@ impl Tables {
             .constants
             .constant("FIRST_AXIS", first_axis)
             .constant("PITCH", layout.pitch)
+            .constant("FIRST_CELL", slab.held.start * layout.layer)
+            .constant("CELLS", slab.held.len() * layout.layer)
+            .constant("FIRST_OWNED", (slab.owned.start - slab.held.start) * layout.layer)
+            .constant("OWNED", slab.owned.len() * layout.layer)
             .constant("FIELDS", body.fields())
             .constant("MATERIALS", body.materials.len())
             .constant("SOURCES", body.sources.len())
@@ -163,10 +117,11 @@ impl Tables {
             .constant("CONTACTS", contacts)
             .constant("STAGE_ROWS", layout.stage_rows)
             .constant("PATCH_ROWS", patch_rows(body))
-            .constant("WATCHED", watched.len())
+            .constant("WATCHED", (own.words.len() - watched_words) / 2)
             .constant("WATCHED_WORDS", watched_words)
             .constant("EXTREMES", EXTREMES)
-            .constant("SURVEY_GROUPS", layout.survey_groups)
+            .constant("FIRST_SURVEY_GROUP", slab.survey_groups.start)
+            .constant("SURVEY_GROUPS", slab.survey_groups.len())
             .constant("DEPARTURES", layout.departures)
             .constant("WATCHED_LEVELS", layout.watched_levels)
             .constant("FACE_SUMS", layout.face_sums);

@@ -6,7 +6,7 @@ use crate::gpu::record;
 use crate::solvers::heat::model::Body;
 
 /// Tiles are made of squares of so many cells a side.
-const SQUARE: usize = 8;
+pub(super) const SQUARE: usize = 8;
 
 record! {
     struct Tile {
@@ -63,8 +63,9 @@ impl Squares {
         self.materials.iter().filter(|material| material.is_none()).count() as f64 / self.materials.len() as f64
     }
 
-    /// Tiles of at most `largest` cells, each of like squares, that cover those which are `wanted`.
-    pub fn cover(&self, largest: [usize; 2], wanted: impl Fn(Option<u8>) -> bool) -> Vec<Tile> {
+    /// Tiles of at most `largest` cells, each of like squares, that cover those which are `wanted`. None crosses
+    /// from one `band` of rows to the next.
+    pub fn cover(&self, largest: [usize; 2], band: usize, wanted: impl Fn(Option<u8>) -> bool) -> Vec<Tile> {
         let ([rows, columns], [tallest, widest]) = (self.counts, largest.map(|cells| cells / SQUARE));
         let (mut is_open, mut tiles) = (Vec::from_iter(self.materials.iter().map(|&own| wanted(own))), Vec::new());
         for first in 0..rows * columns {
@@ -75,7 +76,8 @@ impl Squares {
                 continue;
             }
             let line = |down: usize| first + down * columns..first + down * columns + width;
-            let height = (0..tallest.min(rows - row)).take_while(|&down| line(down).all(fits)).count();
+            let end = rows.min((row + 1).next_multiple_of(band.div_ceil(SQUARE)));
+            let height = (0..tallest.min(end - row)).take_while(|&down| line(down).all(fits)).count();
             (0..height).for_each(|down| is_open[line(down)].fill(false));
             let extent =
                 |axis: usize, place: usize, count: usize| (count * SQUARE).min(self.cells[axis] - place * SQUARE);

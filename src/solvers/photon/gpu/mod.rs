@@ -73,6 +73,7 @@ impl GpuTransport {
         entries: &[&'static str],
     ) -> Result<Self> {
         let setup = &model.setup;
+        gpu.check_fit(model.layout.len, "bins of tallies", 8.0)?;
         let sums = gpu.storage("the tallies", model.layout.len)?;
         let mut tables = Tables::new(model);
         let scene = Scene::new(model, &mut tables);

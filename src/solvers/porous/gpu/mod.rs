@@ -59,6 +59,8 @@ pub(super) fn memory(reactor: &Reactor) -> usize {
 impl<'a> GpuKernels<'a> {
     pub fn new(reactor: &'a Reactor, initial: &State, gpu: &Arc<Gpu>) -> Result<Self> {
         let cells = reactor.grid.cells;
+        let largest = (16 * QUANTA.len() * cells).max(4 * work_length(reactor));
+        gpu.check_fit(cells, "cells", largest.max(structured::largest_buffer(reactor.counts())) as f64 / cells as f64)?;
         let (state, work) = (
             gpu.storage("the bed's state", 2 * QUANTA.len() * cells)?,
             gpu.storage("the fluxes", work_length(reactor))?,

@@ -1,4 +1,4 @@
-// Kernels that exercise shaders/common/.
+// Kernels that exercise shaders/common/. Host side: src/run/verify/probes.rs.
 
 struct Job {
     count: u32,
@@ -62,6 +62,27 @@ fn apply_angles(id: Invocation) {
     if i < job.count {
         let x = bitcast<vec4f>(items[i]);
         items[i] = bitcast<vec4u>(vec4f(phasor(x.x), sinc(x.x), azimuth(x.yz)));
+    }
+}
+
+// An item is a number in fixed point, and a change that is added three times.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn change_items(id: Invocation) {
+    let i = item_index(id);
+    if i < job.count {
+        let change = bitcast<f32>(items[i].z);
+        let after = fixed_plus(fixed_plus(fixed_plus(items[i].xy, change), change), change);
+        items[i] = vec4u(after, bitcast<u32>(fixed_difference(after, items[i].xy, 1.0)), 0u);
+    }
+}
+
+// An item is (a, b). What the rounding of a + b keeps of b shows only if the compiler cannot regroup the sum.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn regroup_items(id: Invocation) {
+    let i = item_index(id);
+    if i < job.count {
+        let x = bitcast<vec4f>(items[i]);
+        items[i].x = bitcast<u32>(bitcast<f32>(bitcast<u32>(x.x + x.y) ^ (job.two - 2u)) - x.x);
     }
 }
 

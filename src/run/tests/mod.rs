@@ -1,5 +1,7 @@
 //! What the command line cannot bring about.
 
+mod limits;
+
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;

@@ -1,0 +1,74 @@
+//! The built-in bodies.
+
+use crate::solvers::{Benchmark, Example, Measure, Reference, Work, benchmark_scene, example, reference};
+
+pub(super) const EXAMPLES: &[Example] =
+    &[example!("heat", "cryogenic_cell"), example!("heat", "laser_spot"), example!("heat", "chip")];
+
+pub(super) const REFERENCES: &[Reference] = &[
+    reference!("heat", "nafems_t2"),
+    reference!("heat", "nafems_t3"),
+    reference!("heat", "nafems_t4"),
+    reference!("heat", "nafems_hollow_cylinder"),
+    reference!("heat", "kirchhoff_rod"),
+    reference!("heat", "layers_in_contact"),
+    reference!("heat", "heated_cylinder").slow(),
+    reference!("heat", "cooling_box"),
+    reference!("heat", "heat_wave").also_with(&["time.method=euler"]),
+    reference!("heat", "gaussian_pulse"),
+    reference!("heat", "thermal_spike"),
+    reference!("heat", "cryogenic_cell").slow(),
+    reference!("heat", "slow_decay").slow(),
+    reference!("heat", "fused_mode")
+        .quick_with(&[
+            "grid.x={\"from\": 0, \"to\": 0.192, \"count\": 192}",
+            "grid.y={\"from\": 0, \"to\": 0.192, \"count\": 192}",
+        ])
+        .also_with(&["precision=f32"]),
+    reference!("heat", "fused_layers").quick_with(&[
+        "grid.r={\"from\": 0, \"to\": 0.192, \"count\": 192}",
+        "grid.z={\"from\": 0, \"to\": 0.192, \"count\": 192}",
+    ]),
+];
+
+/// The grid shrinks and its cells stay, so the mode decays as before.
+fn axes(cells: f64) -> Vec<String> {
+    ["r", "z"].map(|axis| format!(r#"grid.{axis}={{"from": 0, "to": {}, "count": {cells}}}"#, cells / 1e3)).into()
+}
+
+/// Whole half waves of the mode, and layers of whole cells.
+fn layers(share: f64) -> Vec<String> {
+    let layer = 16.0 * (64.0 * share.sqrt()).round().max(1.0);
+    let at = |edge: u8| f64::from(edge) * layer / 1e3;
+    let regions = (1..4).map(|own| format!("regions.{own}.r=[{}, {}]", at(own), at(own + 1)));
+    regions.chain(axes(4.0 * layer)).chain([format!("probes.crest.0={}", at(2))]).collect()
+}
+
+// An update is two differences, four products and a sum. The state is read and written once in 16 or 8 steps.
+const FAST: Benchmark = Benchmark {
+    name: "heat.fast",
+    scene: benchmark_scene!("heat.fast"),
+    unit: "cell updates/s",
+    counted: "cell updates",
+    // A wall that is further away does not show at the probe.
+    scaled: |share| axes((2000.0 * share.sqrt()).round().max(125.0)),
+    measure: Measure::Advances(|_, done| Work::new(done, 8.0 / 16.0, 7.0)),
+};
+
+pub(super) const BENCHMARKS: &[Benchmark] = &[
+    FAST,
+    Benchmark {
+        name: "heat.wide",
+        scene: benchmark_scene!("heat.wide"),
+        measure: Measure::Advances(|_, done| Work::new(done, 16.0 / 16.0, 7.0)),
+        ..FAST
+    },
+    Benchmark {
+        name: "heat.nonlinear",
+        scene: benchmark_scene!("heat.nonlinear"),
+        scaled: layers,
+        // The table takes about 18 more.
+        measure: Measure::Advances(|_, done| Work::new(done, 16.0 / 8.0, 25.0)),
+        ..FAST
+    },
+];
