@@ -52,7 +52,7 @@ def cases(folder: Path) -> dict[str, tuple[list[str], Callable[[Summary], float]
 
     plate = run("plate.elastic", "geometry.element_size=16mm", "preconditioner=jacobi", "expect=[]")
     return {
-        "photon [s]": (run("photon.mesh", "histories=1e7"), seconds),
+        "photon [s]": (run("photon.mesh", "histories=4e6"), seconds),
         "tasep [s]": (run("tasep.any", "samples=1024"), seconds),
         "linear.1e6 [us]": (solve(1000), microseconds_per_iteration),
         "linear.1e4 [us]": (solve(100), microseconds_per_iteration),

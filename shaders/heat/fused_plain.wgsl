@@ -28,11 +28,12 @@ fn place_of(n: u32) -> vec2u {
     return corner + vec2u(n / QUADS, n % QUADS * 4u);
 }
 
-// Of the thread's nth quad, or of another that is needed anyway if that is more than `margin` beyond the tile.
+// Of the thread's nth quad, or of the nearest that is within the grid, and no more than `margin` beyond the tile.
 fn quad_index(n: u32, margin: u32) -> u32 {
-    let is_near = place_of(n) - tile.first + margin < tile.counts + 2u * margin;
-    let place = select(tile.first, place_of(n), is_near & (place_of(n) < COUNTS.yz));
-    return index_at(place) / 4u;
+    let low = max(vec2i(tile.first) - i32(margin), vec2i());
+    let high = vec2i(min(tile.first + max(tile.counts, vec2u(1u)) + margin, COUNTS.yz)) - 1;
+    let place = vec2u(clamp(vec2i(place_of(n)), low, high));
+    return place.x * (PITCH / 4u) + place.y / 4u - FIRST_CELL / 4u;
 }
 
 fn take_peaks(before: Quads) {
@@ -50,9 +51,9 @@ fn take_peaks(before: Quads) {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn fused_plain(id: Invocation) {
+fn fused_plain(id: Invocation, seat: Seat) {
     tile = own_tile(id);
-    corner = corner_of(tile, id.thread);
+    corner = corner_of(tile, thread_at(seat));
     var before: Quads;
     for (var n = 0u; n < BLOCK; n++) {
         before[n] = states[quad_index(n, FUSED_STEPS)];
@@ -68,7 +69,7 @@ fn fused_plain(id: Invocation) {
         leftwards[column / 4u][column % 4u] = own.x;
         rightwards[column / 4u][column % 4u] = own.y;
     }
-    let marched = march(id.thread, before);
+    let marched = march(thread_at(seat), before);
     for (var n = 0u; n < BLOCK; n++) {
         if is_owned(tile, place_of(n)) {
             next[quad_index(n, 0u)] = marched[n];

@@ -1,5 +1,5 @@
 // The stencil on a window in registers. Each thread holds ROWS x QUADS quads of four cells, and trades
-// their edges through workgroup memory. The including shader gives `couplings(n)` for the nth quad.
+// their edges with its neighbours. The including shader gives `couplings(n)` for the nth quad, and a way to trade columns.
 
 const BLOCK = ROWS * QUADS;
 
@@ -14,8 +14,10 @@ struct Couplings {
     right: Four,
 }
 
-var<workgroup> outer_rows: array<Four, 2u * QUADS * WORKGROUP_SIZE>;
-var<workgroup> outer_columns: array<Real, 2u * ROWS * WORKGROUP_SIZE>;
+var<workgroup> outer_rows: array<array<Four, HALVES * WORKGROUP_SIZE>, 2u * QUADS>;
+
+// Where the half that is in use begins.
+var<private> posted: u32;
 
 // Of the thread's block.
 fn corner_of(tile: Tile, thread: u32) -> vec2u {
@@ -24,34 +26,31 @@ fn corner_of(tile: Tile, thread: u32) -> vec2u {
 
 // `start`, plus what a step adds where the potentials are `values`. Every thread of the workgroup calls this.
 fn step_change(thread: u32, values: Block, start: Block) -> Block {
-    workgroupBarrier();
+    post_columns(thread, values);
+    posted ^= (HALVES - 1u) * WORKGROUP_SIZE;
     for (var quad = 0u; quad < QUADS; quad++) {
-        outer_rows[2u * quad * WORKGROUP_SIZE + thread] = values[quad];
-        outer_rows[(2u * quad + 1u) * WORKGROUP_SIZE + thread] = values[BLOCK - QUADS + quad];
-    }
-    for (var row = 0u; row < ROWS; row++) {
-        outer_columns[2u * row * WORKGROUP_SIZE + thread] = values[row * QUADS].x;
-        outer_columns[(2u * row + 1u) * WORKGROUP_SIZE + thread] = values[row * QUADS + QUADS - 1u].w;
+        outer_rows[2u * quad][posted + thread] = values[quad];
+        outer_rows[2u * quad + 1u][posted + thread] = values[BLOCK - QUADS + quad];
     }
     workgroupBarrier();
-    // The threads below, above, to the left and to the right.
-    let beside = (thread + vec4u(WORKGROUP_SIZE - THREADS_ACROSS, THREADS_ACROSS, WORKGROUP_SIZE - 1u, 1u)) % WORKGROUP_SIZE;
+    // The threads below and above.
+    let beside = posted + (thread + vec2u(WORKGROUP_SIZE - THREADS_ACROSS, THREADS_ACROSS)) % WORKGROUP_SIZE;
     var change = start;
     var from_below: array<Four, QUADS>;
     for (var quad = 0u; quad < QUADS; quad++) {
-        from_below[quad] = values[quad] - outer_rows[(2u * quad + 1u) * WORKGROUP_SIZE + beside.x];
+        from_below[quad] = values[quad] - outer_rows[2u * quad + 1u][beside.x];
     }
     for (var row = 0u; row < ROWS; row++) {
-        var entering = values[row * QUADS].x - outer_columns[(2u * row + 1u) * WORKGROUP_SIZE + beside.z];
+        var entering = values[row * QUADS].x - to_the_left(thread, row, values[row * QUADS + QUADS - 1u].w);
         for (var quad = 0u; quad < QUADS; quad++) {
             let n = row * QUADS + quad;
             var right = values[min(n + 1u, BLOCK - 1u)].x;
             var above = values[min(n + QUADS, BLOCK - 1u)];
             if quad == QUADS - 1u {
-                right = outer_columns[2u * row * WORKGROUP_SIZE + beside.w];
+                right = to_the_right(thread, row, values[row * QUADS].x);
             }
             if row == ROWS - 1u {
-                above = outer_rows[2u * quad * WORKGROUP_SIZE + beside.y];
+                above = outer_rows[2u * quad][beside.y];
             }
             let to_right = vec4(values[n].yzw, right) - values[n];
             let from_left = vec4(entering, to_right.xyz);

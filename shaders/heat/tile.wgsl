@@ -13,8 +13,11 @@ struct Tile {
 @group(0) @binding(7) var<storage, read> tiles: array<Tile>;
 
 fn own_tile(id: Invocation) -> Tile {
-    var tile = tiles[min(group_index(id), arrayLength(&tiles) - 1u)];
-    tile.counts *= u32(group_index(id) < arrayLength(&tiles));
+    // Every other dispatch goes backwards, and so begins with what is still in the cache.
+    let last = arrayLength(&tiles) - 1u;
+    let number = min(group_index(id), last);
+    var tile = tiles[select(number, last - number, u32(stage[1].y) / FUSED_STEPS % 2u == 1u)];
+    tile.counts *= u32(group_index(id) <= last);
     return tile;
 }
 

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 const ACCELERATORS: Features = Features::SHADER_INT64
     .union(Features::SHADER_INT64_ATOMIC_ALL_OPS)
     .union(Features::SHADER_F64)
+    .union(Features::SUBGROUP)
     .union(Features::TIMESTAMP_QUERY);
 
 pub(crate) struct Gpu {
@@ -63,6 +64,11 @@ impl Gpu {
     /// Whether shaders may multiply 64-bit integers and add them atomically.
     pub fn has_int64(&self) -> bool {
         self.device.features().contains(Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS)
+    }
+
+    /// The threads that a subgroup has at least; 0 where shaders have none.
+    pub fn narrowest_subgroup(&self) -> usize {
+        if self.device.features().contains(Features::SUBGROUP) { self.info.subgroup[0] as usize } else { 0 }
     }
 
     pub fn max_workgroup_size(&self) -> usize {

@@ -32,6 +32,8 @@ pub(crate) struct Reference {
     pub quick: Option<&'static [&'static str]>,
     /// It is run as it stands, and again with each of these settings.
     pub variants: &'static [&'static str],
+    /// Whether a warning fails it, as it must where the solver can get round a faulty kernel.
+    pub is_strict: bool,
 }
 
 /// Embeds a scene of `scenes/verification/<solver>/`.
@@ -41,6 +43,7 @@ macro_rules! reference {
             example: $crate::solvers::example!(concat!("verification/", $solver), $($file),+),
             quick: Some(&[]),
             variants: &[],
+            is_strict: false,
         }
     };
 }
@@ -53,6 +56,10 @@ impl Reference {
 
     pub const fn slow(self) -> Self {
         Self { quick: None, ..self }
+    }
+
+    pub const fn without_warnings(self) -> Self {
+        Self { is_strict: true, ..self }
     }
 
     pub const fn also_with(self, variants: &'static [&'static str]) -> Self {

@@ -2,6 +2,7 @@
 
 mod ceilings;
 pub(crate) mod compare;
+mod waking;
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -9,13 +10,14 @@ use std::time::{Duration, Instant};
 
 pub(crate) use ceilings::Ceilings;
 
+use super::course::Course;
 use super::{Scene, names};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::{Check, Quantity, Status, Summary};
 use crate::scene::Document;
 use crate::scene::units::NONE;
-use crate::solvers::{Benchmark, Measure, Progress, SOLVERS, Timed, Work};
+use crate::solvers::{Benchmark, Measure, Progress, SOLVERS, Share, Timed, Work};
 
 const REPEATS: usize = 5;
 /// Each size has a quarter of the next, down to so many steps below the full one.
@@ -49,6 +51,10 @@ fn borrowed(settings: &[String]) -> Vec<&str> {
     settings.iter().map(String::as_str).collect()
 }
 
+fn parse(case: &Benchmark, settings: &[String]) -> Result<Scene> {
+    Scene::parse(case.scene, format!("{}.json", case.name), &borrowed(settings))
+}
+
 /// The seconds in a `unit` such as `us/step`; `None` for a rate.
 fn seconds_in(unit: &str) -> Option<f64> {
     match unit.split('/').next()? {
@@ -60,21 +66,28 @@ fn seconds_in(unit: &str) -> Option<f64> {
 }
 
 impl Session<'_> {
-    /// `itemise` gives the seconds that count, the items done in them, and the work of one.
+    fn wake(&self) -> Result<()> {
+        self.ceilings.as_ref().map_or(Ok(()), Ceilings::wake)
+    }
+
+    /// `ready` follows the set-up. `itemise` gives the seconds that count, the items done in them, and the work of one.
     fn run(
         &self,
-        case: &Benchmark,
-        settings: &[String],
+        scene: &Scene,
+        ready: impl Fn() -> Result<()>,
         itemise: impl Fn(&Summary, &Progress) -> (f64, f64, Work),
     ) -> Result<Timed> {
+        let mut course = Course::start(scene, self.device, Share::WHOLE, None)?;
+        ready()?;
         let dispatches = || self.device.gpu().map_or(0, |gpu| gpu.dispatches());
-        let (scene, before) =
-            (Scene::parse(case.scene, format!("{}.json", case.name), &borrowed(settings))?, dispatches());
-        let mut last = Progress { done: 0, unit: "", fraction: None, elapsed: Duration::ZERO, finished: false };
-        let mut summary = scene.run(self.device, |progress| {
+        let (before, mut last) =
+            (dispatches(), Progress { done: 0, unit: "", fraction: None, elapsed: Duration::ZERO, finished: false });
+        course.follow(|course, progress| {
+            course.simulation.exports();
             last = *progress;
-            (self.observer)()
+            Ok((self.observer)().is_continue())
         })?;
+        let mut summary = course.summary(None)?;
         let (seconds, items, work) = itemise(&summary, &last);
         summary.checks.extend(matches!(summary.status, Status::Partial | Status::Collapsed).then(Check::unfinished));
         let work = Work { dispatches: (dispatches() - before) as f64 / items, ..work };
@@ -86,16 +99,29 @@ impl Session<'_> {
         settings.extend(self.settings.iter().map(|&own| own.to_owned()));
         Ok(match case.measure {
             Measure::Operation(prepare) => {
-                prepare(&Document::parse(case.scene, Path::new(case.name), &borrowed(&settings))?.root(), self.device)?
+                let document = Document::parse(case.scene, Path::new(case.name), &borrowed(&settings))?;
+                let mut trial = prepare(&document.root(), self.device)?;
+                Box::new(move || self.wake().and_then(|()| trial()))
             }
-            Measure::Advances(work) => Box::new(move || {
-                self.run(case, &settings, |summary, Progress { done, elapsed, .. }| {
-                    (elapsed.as_secs_f64(), *done as f64, work(summary, *done as f64))
+            Measure::Advances(work) => {
+                let scene = parse(case, &settings)?;
+                Box::new(move || {
+                    self.run(
+                        &scene,
+                        || self.wake(),
+                        |summary, Progress { done, elapsed, .. }| {
+                            (elapsed.as_secs_f64(), *done as f64, work(summary, *done as f64))
+                        },
+                    )
                 })
-            }),
+            }
             Measure::WholeRun(work) => Box::new(move || {
                 let start = Instant::now();
-                self.run(case, &settings, |summary, _| (start.elapsed().as_secs_f64(), 1.0, work(summary)))
+                self.run(
+                    &parse(case, &settings)?,
+                    || Ok(()),
+                    |summary, _| (start.elapsed().as_secs_f64(), 1.0, work(summary)),
+                )
             }),
         })
     }

@@ -73,7 +73,11 @@ fn heat_in_slabs_equals_heat_in_one_buffer() {
 fn a_bunch_in_chunks_equals_one_in_one_buffer() {
     let settings = ["bunch.particles=40003", "space_charge.nodes=16", "tracking.steps=6", "expect=[]"];
     let bunch = Scene::load("scenes/verification/beam/gaussian_expansion.json", &settings).unwrap();
-    let with_planes = Scene::load("scenes/beam/buncher.json", &["bunch.particles=20011", "tracking.steps=160", "space_charge.nodes=16"]).unwrap();
+    let with_planes = Scene::load(
+        "scenes/beam/buncher.json",
+        &["bunch.particles=20011", "tracking.steps=160", "space_charge.nodes=16"],
+    )
+    .unwrap();
     for [whole, split] in [&bunch, &with_planes].map(split_and_whole) {
         assert!(split.passed());
         // The sums of f32 are taken in another order. A result near zero is judged by its kind's largest.

@@ -48,6 +48,18 @@ fn a_lost_device_leaves_the_last_checkpoint() {
     assert_eq!(format!("{:?}", resumed.results()), format!("{:?}", unbroken.results()));
 }
 
+/// A pulse ends on an output, so that some cells are saved at their peaks.
+#[test]
+fn heat_that_is_resumed_at_every_output_keeps_every_bit() {
+    let (scene, device) = (Scene::load(format!("{FIXTURES}/heat/scene.json"), &[]).unwrap(), &testing::gpus()[0]);
+    let mut resumed = scene.run(device, |_| ControlFlow::Break(())).unwrap();
+    while let Some(checkpoint) = resumed.checkpoint() {
+        resumed = scene.resume(checkpoint, device, |_| ControlFlow::Break(())).unwrap();
+    }
+    let unbroken = scene.run(device, |_| ControlFlow::Continue(())).unwrap();
+    assert_eq!(format!("{:?}", resumed.results()), format!("{:?}", unbroken.results()));
+}
+
 /// The files of larger arrays are plain `.npy`, and are not kept with them.
 #[test]
 fn the_summaries_of_format_1_give_their_results() {

@@ -27,7 +27,7 @@ pub(crate) struct Case {
 enum Subject {
     Probe(Probe),
     /// With the settings of its size.
-    Scene(&'static Example, &'static [&'static str]),
+    Scene(&'static Reference, &'static [&'static str]),
 }
 
 #[derive(Serialize)]
@@ -47,12 +47,12 @@ pub(crate) fn select(names: &[String], is_quick: bool) -> Result<Vec<Case>> {
         subject: Subject::Probe(probe),
     }));
     for solver in &SOLVERS {
-        for Reference { example, quick, variants } in solver.references {
+        for reference @ Reference { example, quick, variants, .. } in solver.references {
             let (name, size) = (format!("{}.{}", solver.name, example.name), quick.filter(|_| is_quick));
             if is_quick && size.is_none() && !names.contains(&name) {
                 continue;
             }
-            let subject = Subject::Scene(example, size.unwrap_or_default());
+            let subject = Subject::Scene(reference, size.unwrap_or_default());
             let variants = [None].into_iter().chain(variants.iter().copied().map(Some));
             cases.extend(variants.map(|variant| Case { name: name.clone(), variant, subject }));
         }
@@ -97,15 +97,21 @@ impl Case {
     }
 
     fn compare(&self, device: &Device, observer: fn() -> ControlFlow<()>) -> Result<(Vec<Comparison>, Vec<Check>)> {
-        let scene = match self.subject {
+        let (scene, is_strict) = match self.subject {
             Subject::Probe(probe) => return Ok((device.gpu().map_or(Ok(Vec::new()), probe)?, Vec::new())),
-            Subject::Scene(example, size) => example.load(&[size, self.variant.as_slice()].concat())?,
+            Subject::Scene(own, size) => (own.example.load(&[size, self.variant.as_slice()].concat())?, own.is_strict),
         };
         let mut summary = scene.run(device, |_| observer())?;
         summary.checks.truncate(summary.checks.len() - scene.expectations.len());
         if matches!(summary.status, Status::Partial | Status::Collapsed) {
             summary.checks.push(Check::unfinished());
         }
+        let warnings = summary.warnings.iter().filter(|_| is_strict);
+        summary.checks.extend(warnings.map(|own| Check {
+            name: own.code().into(),
+            passed: false,
+            detail: own.message().into(),
+        }));
         Ok((scene.expectations.iter().map(|own| own.compare(&summary.results, &scene.units)).collect(), summary.checks))
     }
 }

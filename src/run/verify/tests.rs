@@ -50,8 +50,10 @@ fn probes_pass_with_and_without_optional_features() {
 #[test]
 fn every_case_is_a_valid_scene_at_both_sizes() {
     for case in [false, true].into_iter().flat_map(|is_quick| select(&[], is_quick).unwrap()) {
-        if let super::Subject::Scene(example, size) = case.subject {
-            assert!(!example.load(&[size, case.variant.as_slice()].concat()).unwrap().expectations.is_empty());
+        if let super::Subject::Scene(reference, size) = case.subject {
+            assert!(
+                !reference.example.load(&[size, case.variant.as_slice()].concat()).unwrap().expectations.is_empty()
+            );
         }
     }
 }

@@ -5,6 +5,8 @@ use crate::solvers::{Benchmark, Example, Measure, Reference, Work, benchmark_sce
 pub(super) const EXAMPLES: &[Example] =
     &[example!("heat", "cryogenic_cell"), example!("heat", "laser_spot"), example!("heat", "chip")];
 
+const SMALL_SQUARE: &[&str] = &["grid.x.to=0.192", "grid.x.count=192", "grid.y.to=0.192", "grid.y.count=192"];
+
 pub(super) const REFERENCES: &[Reference] = &[
     reference!("heat", "nafems_t2"),
     reference!("heat", "nafems_t3"),
@@ -13,21 +15,19 @@ pub(super) const REFERENCES: &[Reference] = &[
     reference!("heat", "kirchhoff_rod"),
     reference!("heat", "layers_in_contact"),
     reference!("heat", "heated_cylinder").slow(),
-    reference!("heat", "cooling_box"),
+    reference!("heat", "cooling_box").quick_with(&["grid.x.count=25", "grid.y.count=20", "grid.z.count=15"]),
     reference!("heat", "heat_wave").also_with(&["time.method=euler"]),
     reference!("heat", "gaussian_pulse"),
     reference!("heat", "thermal_spike"),
     reference!("heat", "cryogenic_cell").slow(),
     reference!("heat", "slow_decay").slow(),
-    reference!("heat", "fused_mode")
-        .quick_with(&[
-            "grid.x={\"from\": 0, \"to\": 0.192, \"count\": 192}",
-            "grid.y={\"from\": 0, \"to\": 0.192, \"count\": 192}",
-        ])
-        .also_with(&["precision=f32"]),
+    reference!("heat", "fused_mode").quick_with(SMALL_SQUARE).also_with(&["precision=f32"]),
+    reference!("heat", "fused_ripple").quick_with(SMALL_SQUARE),
     reference!("heat", "fused_layers").quick_with(&[
-        "grid.r={\"from\": 0, \"to\": 0.192, \"count\": 192}",
-        "grid.z={\"from\": 0, \"to\": 0.192, \"count\": 192}",
+        "grid.r.to=0.192",
+        "grid.r.count=192",
+        "grid.z.to=0.192",
+        "grid.z.count=192",
     ]),
 ];
 
@@ -52,7 +52,7 @@ const FAST: Benchmark = Benchmark {
     counted: "cell updates",
     // A wall that is further away does not show at the probe.
     scaled: |share| axes((2000.0 * share.sqrt()).round().max(125.0)),
-    measure: Measure::Advances(|_, done| Work::new(done, 8.0 / 16.0, 7.0)),
+    measure: Measure::Advances(|_, done| Work::new(done, 8.0 / 8.0, 7.0)),
 };
 
 pub(super) const BENCHMARKS: &[Benchmark] = &[

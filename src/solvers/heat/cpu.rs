@@ -125,7 +125,6 @@ impl Kernels for CpuKernels<'_> {
     }
 
     fn state(&mut self) -> Result<[Vec<f64>; 2]> {
-        update(&mut self.peaks, &self.levels, f64::max);
         Ok([self.levels.clone(), self.peaks.clone()])
     }
 

@@ -65,7 +65,7 @@ pub(super) trait Kernels {
 
     fn accept(&mut self);
 
-    /// The accepted levels, and the highest that each has had.
+    /// The accepted levels, and the highest that each has had before.
     fn state(&mut self) -> Result<[Vec<f64>; 2]>;
 
     /// By how many units each cell of a 64-bit state differs from its level in f64. Other states have none.

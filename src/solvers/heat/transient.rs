@@ -65,7 +65,7 @@ impl<'a> TransientSimulation<'a> {
 
     fn show(&mut self) -> Result<()> {
         let [levels, peaks] = self.stepper.kernels.state()?;
-        self.shown = Shown { time: self.stepper.pace.time, levels, peaks };
+        self.shown = Shown::new(self.stepper.pace.time, levels, peaks);
         Ok(())
     }
 
@@ -139,7 +139,6 @@ impl Simulation for TransientSimulation<'_> {
     }
 
     fn save(&mut self) -> Result<Vec<u8>> {
-        self.show()?;
         let Pace { time, stride, coasting, coldest, hottest } = self.stepper.pace;
         let counts = [
             time,
@@ -153,8 +152,11 @@ impl Simulation for TransientSimulation<'_> {
         ];
         let [totals, outputs, history] = self.log.save();
         let extremes = self.stepper.lasting_extremes().map_or(Vec::new(), |own| own.to_row().into());
-        let (Shown { levels, peaks, .. }, remainders) = (&self.shown, self.stepper.kernels.remainders()?);
-        Ok(state::pack(&[&counts, levels, peaks, &remainders, &extremes, &totals, &outputs, &history]))
+        // The peaks are kept as the device has them: it may round the present levels otherwise than the host.
+        let ([levels, peaks], remainders) = (self.stepper.kernels.state()?, self.stepper.kernels.remainders()?);
+        let saved = state::pack(&[&counts, &levels, &peaks, &remainders, &extremes, &totals, &outputs, &history]);
+        self.shown = Shown::new(time, levels, peaks);
+        Ok(saved)
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
@@ -169,7 +171,7 @@ impl Simulation for TransientSimulation<'_> {
         self.stepper.restore(Pace { time, stride, coasting: coasting as u32, coldest, hottest }, extremes);
         self.stepper.passes = passes as u64;
         (self.stagnates_at, self.elapsed) = (stagnates_at, Duration::try_from_secs_f64(seconds).unwrap_or_default());
-        (self.shown, self.exports) = (Shown { time, levels, peaks }, Vec::new());
+        (self.shown, self.exports) = (Shown::new(time, levels, peaks), Vec::new());
         Ok(())
     }
 

@@ -4,9 +4,9 @@ use crate::solvers::{Benchmark, Example, Measure, Reference, example, reference,
 
 pub(super) const EXAMPLES: &[Example] = &[example!("linear", "poisson", "poisson.mtx")];
 
-pub(super) const REFERENCES: &[Reference] =
-    &[reference!("linear", "parabola", "chain.mtx", "ones.mtx")
-        .also_with(&["storage=csr", "preconditioner=multigrid"])];
+pub(super) const REFERENCES: &[Reference] = &[reference!("linear", "parabola", "chain.mtx", "ones.mtx")
+    .without_warnings()
+    .also_with(&["storage=csr", "preconditioner=multigrid"])];
 
 const SMALL: Benchmark = Benchmark {
     name: "linear.small",

@@ -24,14 +24,16 @@ pub(super) const REFERENCES: &[Reference] = &[
     reference!("photon", "tg195_case2_56keV").slow(),
     reference!("photon", "buildup_in_water").slow(),
     reference!("photon", "thin_foil_kerma").quick_with(&["histories=2e5"]),
-    reference!("photon", "broad_beam").quick_with(&["histories=5e4"]),
+    reference!("photon", "broad_beam").quick_with(&["histories=2e5"]),
     reference!("photon", "chords"),
     reference!("photon", "nested_spheres"),
     reference!("photon", "distant_bead").slow(),
 ];
 
-/// Of a birth, and of a flight with its collision: estimates from the shaders.
-const OPERATIONS: [f64; 2] = [150.0, 200.0];
+/// A birth takes about 150 instructions, and a flight with its collision 200 and `more`.
+fn work(histories: f64, collisions: f64, bytes_each: f64, more: f64) -> Work {
+    Work::new(histories, collisions * bytes_each, 150.0 + collisions * (200.0 + more))
+}
 
 const MESH: Benchmark = Benchmark {
     name: "photon.mesh",
@@ -39,8 +41,8 @@ const MESH: Benchmark = Benchmark {
     unit: "histories/s",
     counted: "histories",
     scaled: |share| vec![scaled_count("histories", 4e9, 1e4, share)],
-    // A history has about COLLISIONS collisions, and each changes a sum of 8 bytes.
-    measure: Measure::Advances(|_, done| Work::new(done, 16.0 * 5.0, OPERATIONS[0] + 5.0 * OPERATIONS[1])),
+    // Each collision changes a sum of 8 bytes.
+    measure: Measure::Advances(|_, done| work(done, 4.2, 16.0, 0.0)),
 };
 
 pub(super) const BENCHMARKS: &[Benchmark] = &[
@@ -48,14 +50,15 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "photon.total",
         scene: benchmark_scene!("photon.total"),
-        measure: Measure::Advances(|_, done| Work::new(done, 0.0, OPERATIONS[0] + 5.0 * OPERATIONS[1])),
+        measure: Measure::Advances(|_, done| work(done, 4.2, 0.0, 0.0)),
         ..MESH
     },
     Benchmark {
         name: "photon.nested",
         scene: benchmark_scene!("photon.nested"),
         scaled: |share| vec![scaled_count("histories", 4e8, 1e4, share)],
-        measure: Measure::Advances(|_, done| Work::new(done, 0.0, OPERATIONS[0] + 5.0 * OPERATIONS[1])),
+        // The collisions are those of an analog history. A flight meets 32 cylinders, in 40 instructions each.
+        measure: Measure::Advances(|_, done| work(done, 3.3, 0.0, 32.0 * 40.0)),
         ..MESH
     },
 ];

@@ -8,7 +8,7 @@ pub(super) const EXAMPLES: &[Example] =
 
 pub(super) const REFERENCES: &[Reference] = &[
     reference!("porous", "darcy_flow"),
-    reference!("porous", "still_air"),
+    reference!("porous", "still_air").slow(),
     reference!("porous", "chimney"),
     reference!("porous", "pressure_step"),
     reference!("porous", "adiabatic_runaway").slow(),

@@ -23,15 +23,22 @@ pub(crate) struct Window {
     /// Of each thread. A quad is four columns.
     pub rows: usize,
     pub quads: usize,
+    /// Whether a row of threads lies within a subgroup, and trades its columns there.
+    pub shuffles: bool,
+    /// The most that pay.
+    pub steps: usize,
 }
 
 /// It fits any device.
-pub(crate) const SMALL: Window = Window { threads: [16, 16], rows: 4, quads: 1 };
-/// The fastest on an H100: for floats, for the wide state, and with a table.
-pub(crate) const TUNED: [Window; 3] = [
-    Window { threads: [16, 16], rows: 8, quads: 2 },
-    Window { threads: [16, 32], rows: 6, quads: 1 },
-    Window { threads: [16, 32], rows: 4, quads: 1 },
+pub(crate) const SMALL: Window = Window { threads: [16, 16], rows: 4, quads: 1, shuffles: false, steps: STEPS[1] };
+/// The fastest on an H100: for floats, for the wide state, and with a table. Each without shuffles, and with.
+pub(crate) const TUNED: [[Window; 2]; 3] = [
+    [
+        Window { rows: 8, quads: 2, ..SMALL },
+        Window { threads: [8, 32], rows: 8, shuffles: true, steps: STEPS[0], ..SMALL },
+    ],
+    [Window { threads: [16, 32], rows: 6, ..SMALL }, Window { threads: [16, 32], rows: 8, shuffles: true, ..SMALL }],
+    [Window { threads: [16, 32], ..SMALL }, Window { threads: [16, 32], shuffles: true, ..SMALL }],
 ];
 
 #[derive(Clone, Copy)]
@@ -60,8 +67,17 @@ impl Window {
     }
 
     fn fits(&self, gpu: &Gpu) -> bool {
+        let edges = if self.shuffles { 16 * self.quads } else { 8 * self.quads + 2 * self.rows };
         self.workgroup_size() <= gpu.max_workgroup_size()
-            && self.workgroup_size() * 8 * (4 * self.quads + self.rows) <= gpu.max_workgroup_bytes()
+            && self.workgroup_size() * 4 * edges <= gpu.max_workgroup_bytes()
+            && (!self.shuffles || self.threads[1] <= gpu.narrowest_subgroup())
+    }
+
+    /// Tests are to reach the shuffles on a software device, whose subgroups are narrow.
+    fn on(self, gpu: &Gpu) -> Self {
+        let across = gpu.narrowest_subgroup().clamp(4, 16);
+        let narrow = Self { threads: [16, across], rows: 4, quads: 16 / across, ..self };
+        if self.shuffles && gpu.is_software() { narrow } else { self }
     }
 }
 
@@ -75,14 +91,15 @@ impl Fusion {
         // Tests are to reach every kernel on a software device, whose grids are small.
         let has = |cells: usize| body.grid.cells >= if gpu.is_software() { cells / 64 } else { cells };
         let [linear, tabled] = [TUNED[usize::from(model.precision == Precision::Wide)], TUNED[2]]
-            .map(|tuned| Some(tuned).filter(|tuned| has(FILLING) && tuned.fits(gpu)));
+            .map(|both| both.map(|own| own.on(gpu)).into_iter().rfind(|own| has(FILLING) && own.fits(gpu)));
         let near = Squares::new(body);
         let (mut steps, mut squares) = (STEPS[0], near.widened(STEPS[0]));
         if !body.is_linear() && (!has(NONLINEAR_FROM) || squares.mixed_share() > MIXED_SHARES[1]) {
             return None;
         }
         // More steps waste more of a small window. That pays only where dispatches set the pace.
-        if body.is_linear() && (linear.is_some() || !has(FILLING / 4)) && squares.mixed_share() < MIXED_SHARES[0] {
+        let wants_more = linear.map_or(!has(FILLING / 4), |window| window.steps > steps);
+        if body.is_linear() && wants_more && squares.mixed_share() < MIXED_SHARES[0] {
             (steps, squares) = (STEPS[1], near.widened(STEPS[1]));
         }
         let [linear, tabled] = [linear, tabled].map(|window| window.unwrap_or(SMALL));

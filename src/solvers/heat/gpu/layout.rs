@@ -142,12 +142,7 @@ impl Layout {
     }
 
     /// `value` of each unknown of so many `fields` that a slab holds, with zeros between the lines.
-    pub fn pad<T: Pod + Send>(
-        &self,
-        slab: &Slab,
-        fields: usize,
-        value: impl Fn(usize) -> T + Sync,
-    ) -> Vec<T> {
+    pub fn pad<T: Pod + Send>(&self, slab: &Slab, fields: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let (held, cells) = (self.cells(&slab.held), self.cells(&self.layers()).end);
         let mut padded = vec![T::zeroed(); fields * slab.held.len() * self.layer];
         padded.par_chunks_mut(self.pitch).enumerate().for_each(|(line, own)| {

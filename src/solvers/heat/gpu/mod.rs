@@ -16,7 +16,6 @@ use super::model::{Body, Loads, Method, Model, Precision, Transient};
 use super::passes::Pass;
 use crate::error::Result;
 use crate::gpu::{Dispatches, Gpu, Real, Slots, StageTimes, Stream};
-use crate::numerics::vector;
 use layout::Layout;
 use operations::{Divided, Operations, Steppers};
 
@@ -176,9 +175,7 @@ impl<T: Real> Kernels for GpuKernels<'_, T> {
             Some(quantum) => self.read(&states[self.accepted], |&count: &i64| count as f64 * quantum),
             None => self.read(&states[self.accepted], |&level: &T| level.into()),
         }?;
-        let mut peaks = self.read(peaks, |&peak: &f32| peak.into())?;
-        vector::update(&mut peaks, &levels, f64::max);
-        Ok([levels, peaks])
+        Ok([levels, self.read(peaks, |&peak: &f32| peak.into())?])
     }
 
     fn remainders(&mut self) -> Result<Vec<f64>> {

@@ -78,7 +78,8 @@ impl Program {
     }
 }
 
-fn marching(shader: Shader, Window { threads, rows, quads }: Window) -> Shader {
+fn marching(shader: Shader, Window { threads, rows, quads, shuffles, .. }: Window) -> Shader {
     let shader = shader.constant("THREADS_ACROSS", threads[1]).constant("ROWS", rows).constant("QUADS", quads);
-    shader.include(wgsl!("heat/march.wgsl"))
+    let columns = if shuffles { wgsl!("heat/columns_shuffled.wgsl") } else { wgsl!("heat/columns_shared.wgsl") };
+    shader.include(wgsl!("heat/march.wgsl")).include(columns)
 }

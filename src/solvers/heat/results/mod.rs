@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::model::{Body, Material, Model, Precision};
 use crate::formats::number::significant;
+use crate::numerics::vector;
 use crate::output::{Axis, Check, Export, Quantity, Shading, Warning};
 use crate::scene::units::{NONE, TEMPERATURE, TIME};
 use crate::solvers::Results;
@@ -24,6 +25,14 @@ pub(super) struct Shown {
     pub time: f64,
     pub levels: Vec<f64>,
     pub peaks: Vec<f64>,
+}
+
+impl Shown {
+    /// From the peaks before this `time`.
+    pub fn new(time: f64, levels: Vec<f64>, mut peaks: Vec<f64>) -> Self {
+        vector::update(&mut peaks, &levels, f64::max);
+        Self { time, levels, peaks }
+    }
 }
 
 /// In each cell. Where there are no electrons, they are given the lattice's.
