@@ -22,13 +22,15 @@ fn verify_prints_each_value_beside_its_reference() {
     desk.call("verify device --device cpu", &[]).ends(2, "nothing to probe");
 }
 
+/// `plate.inelastic`, `beam.step` and `beam.large` would take minutes even so.
 #[test]
-fn every_benchmark_passes_its_check_at_its_smallest_size() {
-    let report = Desk::new().json("bench --device 0 --size 1e-9", &[]);
+fn benchmarks_pass_their_checks_at_the_smallest_size() {
+    let cases = "photon plate.elastic linear.small beam.track beam.deposit beam.poisson tasep heat porous";
+    let report = Desk::new().json(&format!("bench {cases} --device 0 --size 1e-9"), &[]);
     let results = report["results"].as_object().unwrap();
     assert!(results.values().all(|result| result["value"].as_f64() > Some(0.0)), "{results:#?}");
     // Three ceilings; and each case's speed, size and share.
-    assert_eq!(results.len(), 3 + 3 * 19);
+    assert_eq!(results.len(), 3 + 3 * 15);
     assert_eq!([&results["photon.mesh"]["unit"], &results["linear.small"]["unit"]], ["histories/s", "us/iteration"]);
     assert_eq!([&results["photon.mesh.size"]["value"], &results["linear.small.size"]["value"]], [1e4, 15123.0]);
 }

@@ -25,7 +25,8 @@ const STEPS: i32 = 9;
 /// A larger size is tried if a run of it should take no longer than this, in seconds.
 const PATIENCE: f64 = 6.0;
 
-type Trial<'a> = Box<dyn FnMut() -> Result<Timed> + 'a>;
+/// It is told whether its time counts.
+type Trial<'a> = Box<dyn FnMut(bool) -> Result<Timed> + 'a>;
 
 pub(crate) struct Session<'a> {
     pub device: &'a Device,
@@ -66,8 +67,8 @@ fn seconds_in(unit: &str) -> Option<f64> {
 }
 
 impl Session<'_> {
-    fn wake(&self) -> Result<()> {
-        self.ceilings.as_ref().map_or(Ok(()), Ceilings::wake)
+    fn wake(&self, counts: bool) -> Result<()> {
+        self.ceilings.as_ref().filter(|_| counts).map_or(Ok(()), Ceilings::wake)
     }
 
     /// `ready` follows the set-up. `itemise` gives the seconds that count, the items done in them, and the work of one.
@@ -101,21 +102,21 @@ impl Session<'_> {
             Measure::Operation(prepare) => {
                 let document = Document::parse(case.scene, Path::new(case.name), &borrowed(&settings))?;
                 let mut trial = prepare(&document.root(), self.device)?;
-                Box::new(move || self.wake().and_then(|()| trial()))
+                Box::new(move |counts| self.wake(counts).and_then(|()| trial()))
             }
             Measure::Advances(work) => {
                 let scene = parse(case, &settings)?;
-                Box::new(move || {
+                Box::new(move |counts| {
                     self.run(
                         &scene,
-                        || self.wake(),
+                        || self.wake(counts),
                         |summary, Progress { done, elapsed, .. }| {
                             (elapsed.as_secs_f64(), *done as f64, work(summary, *done as f64))
                         },
                     )
                 })
             }
-            Measure::WholeRun(work) => Box::new(move || {
+            Measure::WholeRun(work) => Box::new(move |_| {
                 let start = Instant::now();
                 self.run(
                     &parse(case, &settings)?,
@@ -129,7 +130,7 @@ impl Session<'_> {
     /// Ready to be timed, with the seconds of its warm-up.
     fn warmed_up<'a>(&'a self, case: &'a Benchmark, share: f64) -> Result<(Trial<'a>, f64)> {
         let (mut trial, start) = (self.prepare(case, share)?, Instant::now());
-        let set_up = trial()?.times.iter().find(|(stage, _)| stage == "start").map_or(0.0, |stage| stage.1);
+        let set_up = trial(false)?.times.iter().find(|(stage, _)| stage == "start").map_or(0.0, |stage| stage.1);
         // That is mostly the compiling of shaders.
         Ok((trial, start.elapsed().as_secs_f64() - set_up))
     }
@@ -156,7 +157,7 @@ impl Session<'_> {
     /// Adds the speed of `case` to `report`. It is undefined if an answer is wrong.
     pub fn measure(&self, case: &Benchmark, report: &mut Summary) -> Result<()> {
         let mut trial = self.share.map_or_else(|| self.fitted(case), |share| Ok(self.warmed_up(case, share)?.0))?;
-        let runs = (0..REPEATS).take_while(|_| (self.observer)().is_continue()).map(|_| trial());
+        let runs = (0..REPEATS).take_while(|_| (self.observer)().is_continue()).map(|_| trial(true));
         let mut runs = runs.collect::<Result<Vec<_>>>()?;
         if (self.observer)().is_break() {
             return Ok(());

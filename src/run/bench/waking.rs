@@ -8,8 +8,8 @@ use crate::gpu::{Buffer, Gpu, Kernel, Stream};
 
 /// A card is awake when it works at this share of its best speed.
 const AWAKE: f64 = 0.95;
-/// The longest that it is given to get there, in seconds.
-const PATIENCE: f64 = 1.5;
+/// The fewest seconds that it works, since its driver answers late; and the most.
+const SECONDS: [f64; 2] = [0.3, 1.5];
 
 pub(super) struct Waker {
     stream: Stream,
@@ -33,13 +33,13 @@ impl Waker {
 
     fn work(&mut self, is_enough: fn(f64, f64) -> bool) -> Result<()> {
         let begun = Instant::now();
-        while begun.elapsed().as_secs_f64() < PATIENCE {
+        while begun.elapsed().as_secs_f64() < SECONDS[1] {
             let start = Instant::now();
             self.stream.dispatch_all("waking", [(&self.load.0, self.load.1); 8]);
             self.stream.read(&self.flag)?;
             let seconds = start.elapsed().as_secs_f64();
             self.best = self.best.min(seconds);
-            if is_enough(seconds, self.best) {
+            if begun.elapsed().as_secs_f64() >= SECONDS[0] && is_enough(seconds, self.best) {
                 break;
             }
         }

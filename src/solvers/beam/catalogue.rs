@@ -12,24 +12,24 @@ pub(super) const EXAMPLES: &[Example] = &[
 ];
 
 pub(super) const REFERENCES: &[Reference] = &[
-    reference!("beam", "gyro_orbit"),
+    reference!("beam", "gyro_orbit").slow(),
     reference!("beam", "weak_focusing"),
-    reference!("beam", "axisymmetric_map", "magnet_rz.csv"),
+    reference!("beam", "axisymmetric_map", "magnet_rz.csv").slow(),
     reference!("beam", "median_plane_map", "magnet_polar.csv"),
     reference!("beam", "harmonic_well", "well.csv"),
     reference!("beam", "gaussian_gap"),
     reference!("beam", "thin_gap"),
     reference!("beam", "gap_profile", "rising_voltage.txt"),
     reference!("beam", "sector_focusing"),
-    reference!("beam", "ballistic_bunching"),
+    reference!("beam", "ballistic_bunching").slow(),
     reference!("beam", "spiral_inflector"),
     reference!("beam", "long_drift").slow(),
     reference!("beam", "round_aperture"),
     reference!("beam", "coulomb_explosion").slow(),
     reference!("beam", "gaussian_expansion").slow(),
     reference!("beam", "continuous_beam"),
-    reference!("beam", "beam_in_a_pipe"),
-    reference!("beam", "cyclotron"),
+    reference!("beam", "beam_in_a_pipe").slow(),
+    reference!("beam", "cyclotron").slow(),
     reference!("beam", "cyclotron_bunch").slow(),
     reference!("beam", "cyclotron_space_charge").slow(),
 ];
@@ -43,6 +43,11 @@ fn step(summary: &Summary, nodes: f64) -> Work {
 /// Along each axis, for about this `share` of a cube's nodes.
 fn side(full: f64, share: f64) -> f64 {
     (full * share.cbrt()).log2().round().exp2().max(64.0)
+}
+
+/// The same for the grounded box.
+fn box_side(share: f64) -> f64 {
+    if share > 0.125 { 32.0 } else { 16.0 }
 }
 
 fn large(share: f64) -> Vec<String> {
@@ -82,8 +87,10 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         scene: benchmark_scene!("beam.step"),
         unit: "us/step",
         counted: "particles",
-        scaled: |share| vec![scaled_count("bunch.particles", 1e5, 1500.0, share)],
-        measure: Measure::Advances(|summary, _| step(summary, 32f64.powi(3))),
+        scaled: |share| {
+            vec![scaled_count("bunch.particles", 1e5, 1500.0, share), format!("space_charge.nodes={}", box_side(share))]
+        },
+        measure: Measure::Advances(|summary, _| step(summary, box_side(summary.number("injected") / 1e5).powi(3))),
     },
     Benchmark {
         name: "beam.large",

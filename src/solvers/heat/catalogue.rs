@@ -16,19 +16,14 @@ pub(super) const REFERENCES: &[Reference] = &[
     reference!("heat", "layers_in_contact"),
     reference!("heat", "heated_cylinder").slow(),
     reference!("heat", "cooling_box").quick_with(&["grid.x.count=25", "grid.y.count=20", "grid.z.count=15"]),
-    reference!("heat", "heat_wave").also_with(&["time.method=euler"]),
-    reference!("heat", "gaussian_pulse"),
-    reference!("heat", "thermal_spike"),
+    reference!("heat", "heat_wave").slow().also_with(&["time.method=euler"]),
+    reference!("heat", "gaussian_pulse").slow(),
+    reference!("heat", "thermal_spike").slow(),
     reference!("heat", "cryogenic_cell").slow(),
     reference!("heat", "slow_decay").slow(),
     reference!("heat", "fused_mode").quick_with(SMALL_SQUARE).also_with(&["precision=f32"]),
     reference!("heat", "fused_ripple").quick_with(SMALL_SQUARE),
-    reference!("heat", "fused_layers").quick_with(&[
-        "grid.r.to=0.192",
-        "grid.r.count=192",
-        "grid.z.to=0.192",
-        "grid.z.count=192",
-    ]),
+    reference!("heat", "fused_layers").slow(),
 ];
 
 /// The grid shrinks and its cells stay, so the mode decays as before.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::gpu::fusion::{Marcher, SMALL, STEPS, TUNED};
+use super::gpu::fusion::{Marcher, SHUFFLED, SMALL, STEPS, TUNED};
 use super::gpu::layout::Layout;
 use super::gpu::program::Program;
 use super::gpu::tables::Tables;
@@ -22,8 +22,9 @@ fn shaders_translate() {
         let program = Program::new(constants.clone().real::<f32>(), is_wide);
         let others = [program.euler(), program.commit(), program.survey(true)];
         (1..=3).map(|stage| program.rkl2(stage)).chain(others).for_each(|shader| shader.assert_translates(true));
-        let tuned = [TUNED[usize::from(is_wide)].map(Marcher::Linear), TUNED[2].map(Marcher::Tabled)];
-        tuned.into_iter().flatten().for_each(|marcher| program.fused(marcher, STEPS[1]).0.assert_translates(false));
+        let tuned =
+            [Marcher::Linear(TUNED[usize::from(is_wide)]), Marcher::Linear(SHUFFLED), Marcher::Tabled(TUNED[2])];
+        tuned.into_iter().for_each(|marcher| program.fused(marcher, STEPS[1]).0.assert_translates(false));
         for marcher in [Marcher::Linear(SMALL), Marcher::Tabled(SMALL), Marcher::Mixed, Marcher::General] {
             let (shader, _) = program.fused(marcher, STEPS[0]);
             shader.assert_translates(true);

@@ -7,16 +7,16 @@ pub(super) const EXAMPLES: &[Example] =
     &[example!("porous", "coflow_front"), example!("porous", "hot_spot"), example!("porous", "baffle")];
 
 pub(super) const REFERENCES: &[Reference] = &[
-    reference!("porous", "darcy_flow"),
+    reference!("porous", "darcy_flow").slow(),
     reference!("porous", "still_air").slow(),
     reference!("porous", "chimney"),
-    reference!("porous", "pressure_step"),
+    reference!("porous", "pressure_step").slow(),
     reference!("porous", "adiabatic_runaway").slow(),
     reference!("porous", "sealed_vessel"),
     reference!("porous", "schumann_wave"),
     reference!("porous", "leading_wave").slow(),
     reference!("porous", "trailing_wave").slow(),
-    reference!("porous", "forced_front"),
+    reference!("porous", "forced_front").slow(),
     reference!("porous", "hot_spot").slow(),
 ];
 

@@ -25,21 +25,18 @@ pub(crate) struct Window {
     pub quads: usize,
     /// Whether a row of threads lies within a subgroup, and trades its columns there.
     pub shuffles: bool,
-    /// The most that pay.
-    pub steps: usize,
 }
 
 /// It fits any device.
-pub(crate) const SMALL: Window = Window { threads: [16, 16], rows: 4, quads: 1, shuffles: false, steps: STEPS[1] };
-/// The fastest on an H100: for floats, for the wide state, and with a table. Each without shuffles, and with.
-pub(crate) const TUNED: [[Window; 2]; 3] = [
-    [
-        Window { rows: 8, quads: 2, ..SMALL },
-        Window { threads: [8, 32], rows: 8, shuffles: true, steps: STEPS[0], ..SMALL },
-    ],
-    [Window { threads: [16, 32], rows: 6, ..SMALL }, Window { threads: [16, 32], rows: 8, shuffles: true, ..SMALL }],
-    [Window { threads: [16, 32], ..SMALL }, Window { threads: [16, 32], shuffles: true, ..SMALL }],
+pub(crate) const SMALL: Window = Window { threads: [16, 16], rows: 4, quads: 1, shuffles: false };
+/// The fastest on an H100: for floats, for the wide state, and with a table.
+pub(crate) const TUNED: [Window; 3] = [
+    Window { rows: 8, quads: 2, ..SMALL },
+    Window { threads: [16, 32], rows: 6, ..SMALL },
+    Window { threads: [16, 32], ..SMALL },
 ];
+/// Faster still for floats, with the fewest steps. The others gain nothing by shuffles.
+pub(crate) const SHUFFLED: Window = Window { threads: [8, 32], rows: 8, quads: 1, shuffles: true };
 
 #[derive(Clone, Copy)]
 pub(crate) enum Marcher {
@@ -74,10 +71,13 @@ impl Window {
     }
 
     /// Tests are to reach the shuffles on a software device, whose subgroups are narrow.
-    fn on(self, gpu: &Gpu) -> Self {
+    fn shuffled(gpu: &Gpu) -> Self {
         let across = gpu.narrowest_subgroup().clamp(4, 16);
-        let narrow = Self { threads: [16, across], rows: 4, quads: 16 / across, ..self };
-        if self.shuffles && gpu.is_software() { narrow } else { self }
+        if gpu.is_software() {
+            Self { threads: [16, across], rows: 4, quads: 16 / across, ..SHUFFLED }
+        } else {
+            SHUFFLED
+        }
     }
 }
 
@@ -90,15 +90,18 @@ impl Fusion {
         }
         // Tests are to reach every kernel on a software device, whose grids are small.
         let has = |cells: usize| body.grid.cells >= if gpu.is_software() { cells / 64 } else { cells };
-        let [linear, tabled] = [TUNED[usize::from(model.precision == Precision::Wide)], TUNED[2]]
-            .map(|both| both.map(|own| own.on(gpu)).into_iter().rfind(|own| has(FILLING) && own.fits(gpu)));
+        let usable = |window: Window| Some(window).filter(|window| has(FILLING) && window.fits(gpu));
+        let (linear, tabled) = match model.precision {
+            Precision::Wide => (usable(TUNED[1]), usable(TUNED[2])),
+            _ => (usable(Window::shuffled(gpu)).or(usable(TUNED[0])), usable(TUNED[2])),
+        };
         let near = Squares::new(body);
         let (mut steps, mut squares) = (STEPS[0], near.widened(STEPS[0]));
         if !body.is_linear() && (!has(NONLINEAR_FROM) || squares.mixed_share() > MIXED_SHARES[1]) {
             return None;
         }
         // More steps waste more of a small window. That pays only where dispatches set the pace.
-        let wants_more = linear.map_or(!has(FILLING / 4), |window| window.steps > steps);
+        let wants_more = linear.map_or(!has(FILLING / 4), |window| !window.shuffles);
         if body.is_linear() && wants_more && squares.mixed_share() < MIXED_SHARES[0] {
             (steps, squares) = (STEPS[1], near.widened(STEPS[1]));
         }
