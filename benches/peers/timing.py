@@ -7,6 +7,14 @@ from collections.abc import Callable
 import cupy as cp
 
 REPEATS = 5
+# An idle card lowers its clock. As `wgphys bench` does, so many seconds of work come before each run.
+WAKING = 0.3
+
+
+def wake() -> None:
+    start, values = time.perf_counter(), cp.ones(1 << 24, cp.float32)
+    while time.perf_counter() - start < WAKING:
+        float(cp.sin(values).sum())
 
 
 def seconds(
@@ -16,6 +24,7 @@ def seconds(
     runs = []
     for _ in range(1 + REPEATS):
         prepare()
+        wake()
         cp.cuda.runtime.deviceSynchronize()
         start = time.perf_counter()
         for _ in range(times):

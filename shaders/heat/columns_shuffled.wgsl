@@ -1,5 +1,6 @@
-// The threads of a window trade their outer columns within subgroups. The host has made sure that the narrowest
-// subgroup holds a whole row of threads. What comes from beyond a row only meets the ring that a step spoils anyway.
+// The threads of a window trade their outer columns within subgroups. The host has made sure that these are full,
+// and that the narrowest holds a whole row of threads. What comes from beyond a row only meets the ring that a step
+// spoils anyway.
 
 // The outer rows take turns in two halves of workgroup memory, so a step needs only one barrier.
 const HALVES = 2u;

@@ -44,10 +44,10 @@ pub(super) fn run(options: &Bench) -> Result<ExitCode> {
     signals::catch();
     let ceilings = device.gpu().map(|gpu| Ceilings::measure(gpu, &mut report)).transpose()?;
     let session = Session { device: &device, share: options.size, settings: &settings, ceilings, observer: go_on };
-    for case in cases.iter().take_while(|_| go_on().is_continue()) {
+    for (done, case) in cases.iter().enumerate().take_while(|_| go_on().is_continue()) {
         note(format!("timing {} on {}", case.name, device.name()));
         match session.measure(case, &mut report) {
-            Err(error) if error.kind() == ErrorKind::Input => {
+            Err(error) if done == 0 && error.kind() == ErrorKind::Input => {
                 return Err(Error::input(format!("{}: {error}", case.name)));
             }
             // The other cases' figures are worth keeping.

@@ -72,11 +72,11 @@ impl Device {
         Ok(Self { gpu: gpu.map(Arc::new), notice, address })
     }
 
-    /// A portable one on which small problems meet the limit of a binding.
+    /// One on which small problems meet the limit of a binding.
     #[cfg(test)]
-    pub(crate) fn cramped(choice: &str, largest_binding: u64) -> Self {
+    pub(crate) fn cramped(choice: &str, portable: bool, largest_binding: u64) -> Self {
         let adapter = &ADAPTERS[choose(choice, &adapters()).unwrap()];
-        let gpu = Gpu::open(adapter, describe(adapter, true), largest_binding).unwrap();
+        let gpu = Gpu::open(adapter, describe(adapter, portable), largest_binding).unwrap();
         Self { gpu: Some(Arc::new(gpu)), notice: None, address: String::new() }
     }
 

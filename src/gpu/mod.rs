@@ -12,6 +12,7 @@ mod record;
 mod shader;
 mod slots;
 mod stream;
+mod subgroups;
 #[cfg(test)]
 pub(crate) mod tampering;
 #[cfg(test)]

@@ -6,9 +6,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::folder::COMPARED;
+use super::folder::Occupant;
 use super::summary::stamped;
 use super::{Content, Curve, Figure, Folder, Label, Warning, files, report, tables};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::number::significant;
 use crate::scene::units::{NONE, Units};
 
@@ -89,7 +90,11 @@ impl Ranking {
 
     /// It replaces an earlier comparison, but no run. Returns the contents of `summary.json`.
     pub fn write(&self, path: &Path) -> Result<Value> {
-        let mut folder = Folder::claim(path, false, &[STEM, "report"].map(String::from))?;
+        let mut folder = Folder::open(path)?;
+        if folder.occupant != Occupant::Nobody {
+            return Err(Error::within(path, ": there is a run or a study here; choose another --out"));
+        }
+        folder.check_room(&[STEM, "report"].map(String::from))?;
         folder.write(&format!("{STEM}.csv"), |out| tables::write_ranking(out, self))?;
         let page = report::ranking_page(self, &files::write_plots(&mut folder, &[self.figure()], &Units::default())?);
         folder.write("report.html", |out| out.write_all(page.as_bytes()))?;

@@ -67,12 +67,6 @@ impl Variant {
     }
 }
 
-/// The end of a dotted `path`, from its last name on.
-fn key(path: &str) -> &str {
-    let mut starts = path.rmatch_indices('.').map(|(dot, _)| &path[dot + 1..]);
-    starts.find(|rest| !rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(path)
-}
-
 impl Folder {
     /// A study replaces what an earlier one of the same `digest` has gathered.
     pub fn for_study(path: &Path, digest: String, overwrite: bool) -> Result<Self> {
@@ -135,13 +129,20 @@ impl Study {
         units.reduce(|first, next| first.filter(|_| first == next))?
     }
 
+    /// The end of a parameter's `path`, from its last name on; all of it, if another ends alike.
+    fn key<'a>(&self, path: &'a str) -> &'a str {
+        let mut starts = path.rmatch_indices('.').map(|(dot, _)| &path[dot + 1..]);
+        let end = starts.find(|rest| !rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(path);
+        if self.parameters.iter().filter(|own| own.ends_with(end)).count() > 1 { path } else { end }
+    }
+
     /// The first parameter, its value in each variant, and the words that those stand for if it is no number.
     fn abscissa(&self) -> (Label, Vec<f64>, Vec<String>) {
         let (values, mut name) = (self.variants.iter().map(|variant| &variant.values[0]), self.parameters[0].clone());
         if self.is_zipped && self.parameters.len() > 1 {
             name += &format!(
                 " (zipped with {})",
-                Vec::from_iter(self.parameters[1..].iter().map(|path| key(path))).join(", ")
+                Vec::from_iter(self.parameters[1..].iter().map(|path| self.key(path))).join(", ")
             );
         }
         let Some(unit) = self.unit(0) else {
@@ -161,7 +162,7 @@ impl Study {
             let Some(own) = variant.result(&result.name) else { continue };
             let others = self.parameters.iter().zip(&variant.values).skip(1).filter(|_| !self.is_zipped);
             let label =
-                Vec::from_iter(others.map(|(path, value)| format!("{} = {}", key(path), value.text))).join(", ");
+                Vec::from_iter(others.map(|(path, value)| format!("{} = {}", self.key(path), value.text))).join(", ");
             groups.entry(label).or_default().push([place, own.values[0]]);
             bars.extend(own.sigma(0).map(|sigma| [-sigma, sigma].map(|offset| [place, own.values[0] + offset])));
         }

@@ -53,6 +53,13 @@ fn a_wrong_answer_has_no_speed() {
 }
 
 #[test]
+fn a_setting_that_a_later_case_refuses_loses_no_figure() {
+    let printed = Desk::new().call("bench photon.total tasep.half --device cpu --size 1e-9", &["histories=2e4"]);
+    printed.ends(1, "");
+    assert!(printed.stdout.contains("histories/s") && printed.stdout.contains("FAILED  tasep.half"));
+}
+
+#[test]
 fn compare_marks_unlike_sizes() {
     let desk = Desk::new();
     let speed = |(name, size): (&str, &str)| {
@@ -72,10 +79,17 @@ fn compare_marks_unlike_sizes() {
     let printed = desk.call("compare a.json c.json", &[]);
     printed.ends(0, "warning [unlike_sizes]");
     assert!(printed.stdout.contains("(~"));
+    let mut odd: Value = serde_json::from_str(&desk.read("a.json")).unwrap();
+    odd["program"]["version"] = "0.0.1".into();
+    odd["results"]["porous.tridiagonal"]["unit"] = "ms".into();
+    desk.write("odd.json", odd.to_string());
+    let warnings = desk.json("compare a.json odd.json", &[])["warnings"].take();
+    assert_eq!([&warnings[0]["code"], &warnings[1]["code"]], ["left_out", "unlike_versions"]);
     desk.write("cut.json", &desk.read("a.json")[..99]);
     desk.call("compare a.json cut.json", &[]).ends(2, "cut.json");
     desk.json("run scene.json --device cpu", &["histories=100"]);
     desk.call("compare a.json out/scene/summary.json", &[]).ends(2, "no bench file");
+    desk.call("compare a.json c.json --out out/scene", &[]).ends(2, "here; choose another --out");
 }
 
 #[test]

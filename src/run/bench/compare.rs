@@ -12,10 +12,16 @@ use crate::output::{Contender, Entry, Ranking, Status, Warning, read_summary};
 
 #[derive(Deserialize)]
 struct BenchFile {
+    program: Program,
     status: Status,
     device: Machine,
     scene: Options,
     results: IndexMap<String, Figure>,
+}
+
+#[derive(Deserialize)]
+struct Program {
+    version: String,
 }
 
 #[derive(Deserialize)]
@@ -55,15 +61,20 @@ impl BenchFile {
     /// What grows with the speed, and is fair to another size if the work grows as the size does.
     fn rate(&self, case: &str) -> Option<f64> {
         let is_time = seconds_in(&self.results.get(case)?.unit).is_some();
-        Some(if is_time { self.size(case).unwrap_or(1.0) / self.value(case)? } else { self.value(case)? })
+        Some(if is_time { self.size(case)? / self.value(case)? } else { self.value(case)? })
     }
 
     /// Against the `first` file that has a speed for the case.
     fn entry(&self, case: &str, first: &Self) -> Option<Entry> {
         let is_alike = self.size(case) == first.size(case) && self.scene.set == first.scene.set;
         let ratio = self.rate(case)? / first.rate(case)?;
-        let is_same_unit = self.results[case].unit == first.results[case].unit;
-        is_same_unit.then_some(Entry { value: self.value(case)?, size: self.size(case), ratio, is_alike })
+        let entry = Entry { value: self.value(case)?, size: self.size(case), ratio, is_alike };
+        self.is_comparable(case, first).then_some(entry)
+    }
+
+    /// Both files have a speed for the case.
+    fn is_comparable(&self, case: &str, first: &Self) -> bool {
+        self.results[case].unit == first.results[case].unit && self.size(case).and(first.size(case)).is_some()
     }
 }
 
@@ -93,7 +104,12 @@ pub(crate) fn compare(paths: &[PathBuf]) -> Result<Ranking> {
     for (file, label) in files.iter().zip(labels) {
         let entries = Vec::from_iter(firsts.iter().map(|(case, first)| file.entry(case, first)));
         let mut warn = |code: &str, cause: String| warnings.push(Warning::new(code, format!("{label} {cause}")));
-        let resized = firsts.iter().filter(|(case, _)| file.value(case).is_some()).filter_map(|(case, first)| {
+        let timed = firsts.iter().filter(|(case, _)| file.value(case).is_some());
+        let odd = timed.clone().filter(|(case, first)| !file.is_comparable(case, first)).map(|own| own.0.as_str());
+        if let odd @ [_, ..] = &Vec::from_iter(odd)[..] {
+            warn("left_out", format!("cannot be compared in {}: a unit differs, or a size is missing", odd.join(", ")));
+        }
+        let resized = timed.filter_map(|(case, first)| {
             let [own, other] = [file.size(case)?, first.size(case)?];
             (own != other).then(|| format!("{case} ({} against {})", significant(own, 3), significant(other, 3)))
         });
@@ -103,6 +119,10 @@ pub(crate) fn compare(paths: &[PathBuf]) -> Result<Ranking> {
         }
         if file.scene.set != files[0].scene.set {
             warn("unlike_settings", format!("has the settings {:?}, not {:?}", file.scene.set, files[0].scene.set));
+        }
+        let [own, other] = [file, &files[0]].map(|file| &file.program.version);
+        if own != other {
+            warn("unlike_versions", format!("is from wgphys {own}, not {other}"));
         }
         if file.status != Status::Complete {
             warn("incomplete", "was interrupted, or has a wrong answer, so it lacks speeds".into());

@@ -129,7 +129,12 @@ impl Session<'_> {
 
     /// Ready to be timed, with the seconds of its warm-up.
     fn warmed_up<'a>(&'a self, case: &'a Benchmark, share: f64) -> Result<(Trial<'a>, f64)> {
-        let (mut trial, start) = (self.prepare(case, share)?, Instant::now());
+        let mut trial = self.prepare(case, share)?;
+        // Some drivers compile a kernel when it first runs.
+        if let Measure::Operation(_) = case.measure {
+            trial(false)?;
+        }
+        let start = Instant::now();
         let set_up = trial(false)?.times.iter().find(|(stage, _)| stage == "start").map_or(0.0, |stage| stage.1);
         // That is mostly the compiling of shaders.
         Ok((trial, start.elapsed().as_secs_f64() - set_up))

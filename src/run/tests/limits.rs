@@ -10,7 +10,7 @@ use crate::{Device, Scene, Summary};
 /// In bytes: 65,536 cells of heat's wide state, or 16,384 ions.
 const BINDING: u64 = 1 << 19;
 
-static CRAMPED: LazyLock<Device> = LazyLock::new(|| Device::cramped(&choice(), BINDING));
+static CRAMPED: LazyLock<Device> = LazyLock::new(|| Device::cramped(&choice(), true, BINDING));
 
 const COATED_DISC: &str = r#"{
     "version": 1, "solver": "heat", "units": "SI",
@@ -52,21 +52,33 @@ fn split_and_whole(scene: &Scene) -> [Summary; 2] {
 #[test]
 fn heat_in_slabs_equals_heat_in_one_buffer() {
     let tabled = r#"materials.a.conductivity={"table": [[256, 0.8], [512, 1.2]]}"#;
-    for (scene, settings) in [
-        (COATED_DISC, &[][..]),
-        (COATED_DISC, &["precision=f32"]),
-        (COATED_DISC, &[tabled]),
-        (COATED_DISC, &["time.method=rkl2", "time.step=2e-6"]),
-        (HOT_ELECTRONS, &[]),
-        (HOT_ELECTRONS, &["time.method=euler", "time.step=2e-5"]),
+    let tuned = [&gpus()[0], &Device::cramped(&choice(), false, BINDING)];
+    let portable = [&gpus()[1], &*CRAMPED];
+    for (devices, scene, settings) in [
+        (tuned, COATED_DISC, &[][..]),
+        (tuned, COATED_DISC, &["precision=f32"]),
+        (portable, COATED_DISC, &[]),
+        (portable, COATED_DISC, &["precision=f32"]),
+        (portable, COATED_DISC, &[tabled]),
+        (portable, COATED_DISC, &["time.method=rkl2", "time.step=2e-6"]),
+        (portable, HOT_ELECTRONS, &[]),
+        (portable, HOT_ELECTRONS, &["time.method=euler", "time.step=2e-5"]),
     ] {
-        let [whole, split] = split_and_whole(&Scene::parse(scene, "scene.json", settings).unwrap());
+        let scene = Scene::parse(scene, "scene.json", settings).unwrap();
+        let [whole, split] = devices.map(|device| run(&scene, device).unwrap());
         assert!(split.passed() && 8 * split.result("field.temperature").unwrap().values().len() as u64 > BINDING);
         for (whole, split) in whole.results().iter().zip(split.results()) {
             let is_same = whole.values().iter().zip(split.values()).all(|(a, b)| a.total_cmp(b).is_eq());
             assert!(is_same, "{} with {settings:?}", whole.name());
         }
     }
+}
+
+#[test]
+fn a_thin_body_is_refused_with_the_faces_that_fit() {
+    let settings = ["grid.x.count=300", "grid.y.count=300", "grid.z.count=1"];
+    let error = run(&Scene::parse(HOT_ELECTRONS, "scene.json", &settings).unwrap(), &CRAMPED).unwrap_err().to_string();
+    assert!(error.contains("181200 faces on the boundary") && error.contains("would fit"), "{error}");
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Which fused kernels take a problem, and how many steps they fuse.
 
+use std::sync::Arc;
+
 use super::tiles::{Squares, Tile};
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::solvers::heat::model::{Model, Precision};
 
@@ -83,29 +86,30 @@ impl Window {
 
 impl Fusion {
     /// `None` where single steps are faster, as they are in f64. A slab owns a `band` of rows.
-    pub fn new(model: &Model, gpu: &Gpu, band: usize) -> Option<Self> {
+    pub fn new(model: &Model, gpu: &Arc<Gpu>, band: usize) -> Result<Option<Self>> {
         let body = &model.body;
         if body.grid.lines.len() != 2 || body.fields() > 1 || model.precision == Precision::Double {
-            return None;
+            return Ok(None);
         }
         // Tests are to reach every kernel on a software device, whose grids are small.
         let has = |cells: usize| body.grid.cells >= if gpu.is_software() { cells / 64 } else { cells };
         let usable = |window: Window| Some(window).filter(|window| has(FILLING) && window.fits(gpu));
-        let (linear, tabled) = match model.precision {
-            Precision::Wide => (usable(TUNED[1]), usable(TUNED[2])),
-            _ => (usable(Window::shuffled(gpu)).or(usable(TUNED[0])), usable(TUNED[2])),
+        let linear = match (model.precision, usable(Window::shuffled(gpu))) {
+            (Precision::Wide, _) => usable(TUNED[1]),
+            (_, Some(shuffled)) if gpu.fills_subgroups(shuffled.workgroup_size())? => Some(shuffled),
+            _ => usable(TUNED[0]),
         };
         let near = Squares::new(body);
         let (mut steps, mut squares) = (STEPS[0], near.widened(STEPS[0]));
         if !body.is_linear() && (!has(NONLINEAR_FROM) || squares.mixed_share() > MIXED_SHARES[1]) {
-            return None;
+            return Ok(None);
         }
         // More steps waste more of a small window. That pays only where dispatches set the pace.
         let wants_more = linear.map_or(!has(FILLING / 4), |window| !window.shuffles);
         if body.is_linear() && wants_more && squares.mixed_share() < MIXED_SHARES[0] {
             (steps, squares) = (STEPS[1], near.widened(STEPS[1]));
         }
-        let [linear, tabled] = [linear, tabled].map(|window| window.unwrap_or(SMALL));
+        let [linear, tabled] = [linear, usable(TUNED[2])].map(|window| window.unwrap_or(SMALL));
         let is_constant = |material: u8| body.materials[usize::from(material)].laws[0].is_constant();
         let part = |marcher: Marcher, cells: [usize; 2], kind: Option<bool>| {
             (marcher, squares.cover(cells.map(|count| count - 2 * steps), band, |own| own.map(is_constant) == kind))
@@ -119,6 +123,6 @@ impl Fusion {
                 part(Marcher::General, [GENERAL_WINDOW; 2], None)
             },
         ];
-        Some(Self { steps, parts })
+        Ok(Some(Self { steps, parts }))
     }
 }

@@ -72,6 +72,7 @@ impl Layout {
         let (room, [ghosts, multiple]) = (gpu.max_storage() as usize / (each * whole.layer), margins(body));
         let along = body.grid.lines.iter().map(|line| line.count()).sum();
         gpu.check_fit(along, "cells along the axes", ((8 + body.sources.len()) * real) as f64)?;
+        gpu.check_fit(body.face_patches.len(), "faces on the boundary", (real + 1) as f64)?;
         if room >= whole.band {
             return Ok(whole);
         }

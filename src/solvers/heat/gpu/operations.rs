@@ -1,5 +1,7 @@
 //! The buffers of a transient, and the dispatches that make each operation on them.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 
 use super::fusion::Fusion;
@@ -34,7 +36,7 @@ pub(super) struct Operations<T> {
 }
 
 struct Builder<'a> {
-    gpu: &'a Gpu,
+    gpu: &'a Arc<Gpu>,
     layout: &'a Layout,
     /// For each slab, with the first bindings of every kernel: the stage, the tables, the words and the report.
     programs: Vec<(Program, [Binding; 4])>,
@@ -121,7 +123,7 @@ impl Builder<'_> {
             };
             self.operation(marchers, renewal).map(|operation| (steps, operation))
         };
-        let fused = Fusion::new(model, self.gpu, self.layout.band).map(fused).transpose()?;
+        let fused = Fusion::new(model, self.gpu, self.layout.band)?.map(fused).transpose()?;
         Ok(Steppers::Euler { single: self.operation(single, renewal)?, fused })
     }
 
@@ -161,7 +163,13 @@ impl Builder<'_> {
 }
 
 impl<T: Real> Operations<T> {
-    pub fn new(model: &Model, transient: &Transient, layout: &Layout, gpu: &Gpu, slots: &Slots<T>) -> Result<Self> {
+    pub fn new(
+        model: &Model,
+        transient: &Transient,
+        layout: &Layout,
+        gpu: &Arc<Gpu>,
+        slots: &Slots<T>,
+    ) -> Result<Self> {
         let (is_euler, [state_bytes, _]) = (transient.method == Method::Euler, sizes(model.precision));
         let state = || divided(gpu, layout, "the temperatures", state_bytes / 4);
         let (states, peaks) = ([state()?, state()?], divided(gpu, layout, "the peak temperatures", 1)?);
