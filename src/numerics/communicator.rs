@@ -10,6 +10,7 @@ pub(crate) type Ranks = &'static dyn Communicator;
 
 /// Values for another rank, or from it.
 pub(crate) struct Message {
+    #[cfg_attr(not(feature = "mpi"), expect(dead_code, reason = "only MPI delivers messages"))]
     pub rank: usize,
     pub values: Vec<f64>,
 }

@@ -100,4 +100,5 @@ fn the_bench_files_of_format_1_open() {
     let cases = compared["cases"].as_object().unwrap();
     let is_whole = |case: &Value| case["entries"].as_array().unwrap().iter().all(Value::is_object);
     assert_eq!(cases.values().filter(|case| is_whole(case)).count(), 19);
+    assert_eq!(cases["ceiling.dispatch"]["entries"][1]["alike"], true);
 }

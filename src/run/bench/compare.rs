@@ -61,7 +61,7 @@ impl BenchFile {
     /// What grows with the speed, and is fair to another size if the work grows as the size does.
     fn rate(&self, case: &str) -> Option<f64> {
         let is_time = seconds_in(&self.results.get(case)?.unit).is_some();
-        Some(if is_time { self.size(case)? / self.value(case)? } else { self.value(case)? })
+        Some(if is_time { self.size(case).unwrap_or(1.0) / self.value(case)? } else { self.value(case)? })
     }
 
     /// Against the `first` file that has a speed for the case.
@@ -72,9 +72,9 @@ impl BenchFile {
         self.is_comparable(case, first).then_some(entry)
     }
 
-    /// Both files have a speed for the case.
+    /// Both files have a speed for the case. A ceiling has no size.
     fn is_comparable(&self, case: &str, first: &Self) -> bool {
-        self.results[case].unit == first.results[case].unit && self.size(case).and(first.size(case)).is_some()
+        self.results[case].unit == first.results[case].unit && self.size(case).is_some() == first.size(case).is_some()
     }
 }
 

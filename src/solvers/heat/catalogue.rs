@@ -55,30 +55,25 @@ fn layers(share: f64) -> Vec<String> {
     regions.chain(axes(4.0 * layer)).chain(probes).collect()
 }
 
-// An update is two differences, four products and a sum. The state is read and written once in 16 or 8 steps.
+// An update is two differences, four products and a sum. A byte of state is moved for each: 8 in 8 steps, or 16 in 16.
 const FAST: Benchmark = Benchmark {
     name: "heat.fast",
     scene: benchmark_scene!("heat.fast"),
     unit: "cell updates/s",
     counted: "cell updates",
     scaled: mode,
-    measure: Measure::Advances(|_, done| Work::new(done, 8.0 / 8.0, 7.0)),
+    measure: Measure::Advances(|_, done| Work::new(done, 1.0, 7.0)),
 };
 
 pub(super) const BENCHMARKS: &[Benchmark] = &[
     FAST,
-    Benchmark {
-        name: "heat.wide",
-        scene: benchmark_scene!("heat.wide"),
-        measure: Measure::Advances(|_, done| Work::new(done, 16.0 / 16.0, 7.0)),
-        ..FAST
-    },
+    Benchmark { name: "heat.wide", scene: benchmark_scene!("heat.wide"), ..FAST },
     Benchmark {
         name: "heat.nonlinear",
         scene: benchmark_scene!("heat.nonlinear"),
         scaled: layers,
-        // The table takes about 18 more.
-        measure: Measure::Advances(|_, done| Work::new(done, 16.0 / 8.0, 25.0)),
+        // The table takes about 18 more, and 8 steps are fused.
+        measure: Measure::Advances(|_, done| Work::new(done, 2.0, 25.0)),
         ..FAST
     },
 ];
