@@ -1,4 +1,4 @@
-"""Times wgphys on several numbers of MPI ranks, each with one thread, and prints the table of docs/clusters.md.
+"""Times wgphys on several numbers of MPI ranks of one thread, for the table of docs/clusters.md.
 
 python3 benches/scaling.py --ranks 1 2 4 8 16 --device cpu
 """
@@ -23,7 +23,8 @@ def write_poisson(path: Path, side: int) -> None:
     """The five-point Laplacian on a square grid."""
     rows = side * side
     with path.open("w") as out:
-        out.write(f"%%MatrixMarket matrix coordinate real symmetric\n{rows} {rows} {3 * rows - 2 * side}\n")
+        out.write("%%MatrixMarket matrix coordinate real symmetric\n")
+        out.write(f"{rows} {rows} {3 * rows - 2 * side}\n")
         for row in range(1, rows + 1):
             out.write(f"{row} {row} 4\n")
             if (row - 1) % side:
@@ -37,7 +38,9 @@ def seconds(summary: Summary) -> float:
 
 
 def microseconds_per_iteration(summary: Summary) -> float:
-    return float(1e6 * summary["time"]["compute.iterations"] / summary["results"]["iterations"]["value"])
+    return float(
+        1e6 * summary["time"]["compute.iterations"] / summary["results"]["iterations"]["value"]
+    )
 
 
 def cases(folder: Path) -> dict[str, tuple[list[str], Callable[[Summary], float]]]:
@@ -77,10 +80,19 @@ def main() -> None:
             medians = []
             for ranks in options.ranks:
                 command = [*options.launcher.split(), "-n", str(ranks), options.program, *words]
-                command += ["--device", options.device, "--out", f"{folder}/out", "--overwrite", "--json"]
+                command += [
+                    "--device",
+                    options.device,
+                    "--out",
+                    f"{folder}/out",
+                    "--overwrite",
+                    "--json",
+                ]
                 environment = {**os.environ, "RAYON_NUM_THREADS": "1"}
                 runs = [
-                    subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+                    subprocess.run(
+                        command, capture_output=True, text=True, env=environment, check=False
+                    )
                     for _ in range(options.repeats)
                 ]
                 if not all(run.stdout for run in runs):

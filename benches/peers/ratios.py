@@ -68,7 +68,9 @@ def main() -> None:
             raise SystemExit(f"wgphys has no speed for {case}")
         ours, unit, theirs = result["value"], result["unit"], measure()
         ratio = ours / theirs if unit.endswith("/s") else theirs / ours
-        print(f"| {case} | {unit} | {ours:.3g} | {label} | {theirs:.3g} | {ratio:.2f} |", flush=True)
+        print(
+            f"| {case} | {unit} | {ours:.3g} | {label} | {theirs:.3g} | {ratio:.2f} |", flush=True
+        )
 
 
 if __name__ == "__main__":

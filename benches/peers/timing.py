@@ -7,7 +7,7 @@ from collections.abc import Callable
 import cupy as cp
 
 REPEATS = 5
-# An idle card lowers its clock. As `wgphys bench` does, so many seconds of work come before each run.
+# An idle card lowers its clock. As in `wgphys bench`, it works so many seconds before each run.
 WAKING = 0.3
 
 
