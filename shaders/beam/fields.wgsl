@@ -14,8 +14,8 @@ struct Field {
 struct Sum {
     electric: vec3f,
     magnetic: vec3f,
-    electric_priority: u32,
-    magnetic_priority: u32,
+    electric_precedence: u32,
+    magnetic_precedence: u32,
     adrift: bool,
 }
 
@@ -72,14 +72,14 @@ fn add_source(sum: ptr<function, Sum>, source: u32, slot: u32, position: vec3f, 
         (*sum).adrift |= (flags & CONFINES) != 0u;
         return;
     }
-    if PRIORITIES {
-        let priority = flags >> PRIORITY_SHIFT;
-        if (flags & ELECTRIC) != 0u && priority > (*sum).electric_priority {
+    if PRECEDENCES {
+        let precedence = flags >> PRECEDENCE_SHIFT;
+        if (flags & ELECTRIC) != 0u && precedence > (*sum).electric_precedence {
             (*sum).electric = vec3f();
-            (*sum).electric_priority = priority;
-        } else if (flags & ELECTRIC) == 0u && priority > (*sum).magnetic_priority {
+            (*sum).electric_precedence = precedence;
+        } else if (flags & ELECTRIC) == 0u && precedence > (*sum).magnetic_precedence {
             (*sum).magnetic = vec3f();
-            (*sum).magnetic_priority = priority;
+            (*sum).magnetic_precedence = precedence;
             (*sum).adrift = false;
         }
     }

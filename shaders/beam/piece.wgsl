@@ -53,7 +53,7 @@ fn runge_kutta(before: Motion, kick: vec3f, now: Instant, length: f32) -> Piece 
         let weight = select(2.0, 1.0, stage == 0u || stage == 3u);
         sum = Motion(sum.position + weight * slope.position, sum.momentum + weight * slope.momentum);
         piece.adrift |= field.adrift;
-        piece.replaced = field.electric_priority > 0u;
+        piece.replaced = field.electric_precedence > 0u;
     }
     piece.chord = (length / 6.0) * sum.position;
     piece.end.position = plus_dithered(before.position, piece.chord);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser};
+use clap_complete::Shell;
 
 use crate::formats::number;
 use crate::numerics::shard::Shard;
@@ -28,6 +29,7 @@ pub(super) enum Command {
     Check(Check),
     /// List the built-in examples, or write one out with the files it needs
     New {
+        /// The one to write [default: list them]
         example: Option<String>,
         /// The folder to write it to
         #[arg(long, value_name = "DIR", default_value = ".")]
@@ -50,6 +52,13 @@ pub(super) enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Print the JSON Schema of scenes, which gives editors completion and help
+    Schema,
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell to write it for
+        shell: Shell,
     },
     /// Prove a device: probe it, and run every solver's reference cases on it
     Verify(Verify),

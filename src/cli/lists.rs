@@ -4,12 +4,17 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
+use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+use clap_complete::Shell;
 use serde_json::{Value, json};
 
+use super::arguments::Command;
 use super::terminal::{columns, note, say};
 use crate::error::{Error, Result};
 use crate::formats::number::significant;
 use crate::gpu::{self, DeviceInfo};
+use crate::run::schema;
 use crate::scene::unknown;
 use crate::solvers::photon::physics::material::{built_in, built_in_names};
 use crate::solvers::{Example, SOLVERS};
@@ -50,6 +55,22 @@ pub(super) fn new(name: Option<&str>, folder: &Path) -> Result<ExitCode> {
     }
     note(format!("next: wgphys run {}", folder.join(scene).display()));
     Ok(ExitCode::SUCCESS)
+}
+
+pub(super) fn schema() -> ExitCode {
+    say(format!("{:#}", schema::document()));
+    ExitCode::SUCCESS
+}
+
+pub(super) fn completions(shell: Shell) -> ExitCode {
+    // Only here, since `new` itself suggests the nearest name.
+    let examples = PossibleValuesParser::new(SOLVERS.iter().flat_map(|solver| solver.examples).map(|own| own.name));
+    let mut command =
+        Command::command().mut_subcommand("new", |new| new.mut_arg("example", |name| name.value_parser(examples)));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "wgphys", &mut script);
+    say(String::from_utf8_lossy(&script).trim_end());
+    ExitCode::SUCCESS
 }
 
 pub(super) fn devices(as_json: bool) -> ExitCode {

@@ -86,6 +86,8 @@ fn execute(command: Command, cluster: &Cluster) -> Result<ExitCode> {
         Command::Bench(options) => bench::run(&options),
         Command::Compare(options) => bench::compare(&options),
         Command::New { example, out } => lists::new(example.as_deref(), &out),
+        Command::Schema => Ok(lists::schema()),
+        Command::Completions { shell } => Ok(lists::completions(shell)),
         Command::Devices { json } => Ok(lists::devices(json)),
         Command::Materials { filter, json } => lists::materials(filter.as_deref(), json),
     }

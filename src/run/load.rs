@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::expect::Expectation;
+use super::schema;
 use super::source::{Input, Source};
 use crate::error::Result;
 use crate::output::Warning;
@@ -13,9 +14,7 @@ use crate::scene::Field;
 use crate::scene::units::Units;
 use crate::solvers::{Plan, Problem, SOLVERS};
 
-const VERSION: u64 = 1;
-/// The keys that every scene may have.
-const KEYS: [&str; 4] = ["version", "solver", "units", "expect"];
+pub(super) const VERSION: u64 = 1;
 
 /// A problem that has been read and checked.
 pub struct Scene {
@@ -53,7 +52,7 @@ impl Scene {
         }
         let solver =
             &SOLVERS[root.require("solver")?.position("solver", &SOLVERS.each_ref().map(|solver| solver.name))?];
-        root.keys(&[&KEYS, solver.keys].concat())?;
+        root.keys(&schema::common().with((solver.schema)()).names())?;
         let problem = (solver.read)(&root)?;
         let plan = problem.plan();
         let expected = root.optional("expect", Field::items)?.unwrap_or_default();

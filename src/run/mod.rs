@@ -12,6 +12,7 @@ pub(crate) mod merge;
 mod mpi;
 mod names;
 pub(crate) mod resume;
+pub(crate) mod schema;
 mod source;
 pub(crate) mod study;
 pub(crate) mod sweep;

@@ -87,6 +87,8 @@ impl<'a> Field<'a> {
 
     /// Checks that this is an object with no keys but `valid` ones.
     pub fn keys(&self, valid: &[&str]) -> Result<()> {
+        #[cfg(test)]
+        super::offers::note_keys(&self.pointer, valid);
         match self.entries()?.iter().find(|(key, _)| !valid.contains(key)) {
             Some((key, field)) => Err(field.error(unknown("key", key, valid))),
             None => Ok(()),
@@ -126,6 +128,18 @@ impl<'a> Field<'a> {
     pub fn variant(&self, kinds: &[&'static str]) -> Result<(&'static str, Self)> {
         self.keys(kinds)?;
         self.exactly_one(kinds)
+    }
+
+    /// The entries of the object under `key`, if there is one, whose keys are names. It may have `most`.
+    pub fn named(&self, key: &str, most: usize) -> Result<Vec<(&'a str, Self)>> {
+        let entries = self.optional(key, Self::entries)?.unwrap_or_default();
+        entries.get(most).map_or(Ok(()), |extra| Err(extra.1.error(format!("there can be at most {most} {key}"))))?;
+        entries.iter().try_for_each(|(name, entry)| entry.check_name(name))?;
+        Ok(entries)
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.node.content, Content::Object(_))
     }
 
     pub fn is_list(&self) -> bool {
@@ -184,6 +198,8 @@ impl<'a> Field<'a> {
 
     /// The position among `words` of this word, which is a `kind` of thing.
     pub fn position(&self, kind: &str, words: &[&str]) -> Result<usize> {
+        #[cfg(test)]
+        super::offers::note_words(&self.pointer, words);
         let word = self.text()?;
         words.iter().position(|&valid| valid == word).ok_or_else(|| self.error(unknown(kind, word, words)))
     }

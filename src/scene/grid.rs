@@ -90,12 +90,9 @@ pub(crate) fn name(item: &Field, fallback: &str, taken: &[&String]) -> Result<St
 
 /// The name and the place of each of a scene's `probes`.
 pub(crate) fn probes(root: &Field, grid: &Grid) -> Result<Vec<(String, Vec<f64>)>> {
-    let probe = |(number, (name, own)): (usize, (&str, Field))| {
-        own.check_name(name)?;
+    let probe = |(name, own): (&str, Field)| {
         let coordinates = own.one_or_many();
-        if number >= MAX_PROBES {
-            return Err(own.error(format!("there can be at most {MAX_PROBES} probes")));
-        } else if coordinates.len() != grid.lines.len() {
+        if coordinates.len() != grid.lines.len() {
             return Err(own.error(format!("expected its place as [{}]", grid.names().join(", "))));
         }
         let within = |(field, line): (&Field, &Line)| {
@@ -112,7 +109,7 @@ pub(crate) fn probes(root: &Field, grid: &Grid) -> Result<Vec<(String, Vec<f64>)
         };
         Ok((name.into(), coordinates.iter().zip(&grid.lines).map(within).collect::<Result<_>>()?))
     };
-    root.optional("probes", Field::entries)?.unwrap_or_default().into_iter().enumerate().map(probe).collect()
+    root.named("probes", MAX_PROBES)?.into_iter().map(probe).collect()
 }
 
 /// A scene's `boundaries`, whose `conditions` `read` takes with the name; and each face's patch plus one.

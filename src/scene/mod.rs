@@ -6,8 +6,11 @@ mod field;
 mod formula;
 pub(crate) mod grid;
 mod means;
+#[cfg(test)]
+pub(crate) mod offers;
 mod overrides;
 mod placement;
+pub(crate) mod schema;
 mod suggest;
 mod table;
 pub(crate) mod timeline;
@@ -29,7 +32,7 @@ pub(crate) use suggest::{nearest, unknown};
 pub(crate) use table::Table;
 
 use crate::error::Result;
-use tree::Node;
+use tree::{Content, Node};
 use units::Units;
 
 /// A parsed scene that no solver has looked at yet.
@@ -51,6 +54,10 @@ impl Document {
     pub fn parse(text: &str, path: &Path, settings: &[&str]) -> Result<Self> {
         let label = path.display().to_string();
         let mut root = Node::parse(text, &label)?;
+        // It tells an editor where the schema is, and is no part of the problem.
+        if let Content::Object(entries) = &mut root.content {
+            entries.shift_remove("$schema");
+        }
         for setting in settings {
             overrides::apply(&mut root, setting)?;
         }

@@ -11,7 +11,7 @@ use crate::formats::number::tidy;
 pub(crate) struct Table(pub Vec<[f64; 2]>);
 
 impl Table {
-    /// Reads `[[x, y], ...]`, or `{"path": ..., "units": [x, y]}`, which may name its `columns`.
+    /// Reads `[[x, y], ...]`, or `{"file": ..., "units": [x, y]}`, which may name its `columns`.
     pub fn read(field: &Field, dimensions: [Dimension; 2]) -> Result<Self> {
         let is_misplaced = |rows: &[[f64; 2]], row: usize| {
             rows[row][0] < rows[row - 1][0] || row > 1 && rows[row][0] == rows[row - 2][0]
@@ -30,8 +30,8 @@ impl Table {
                 None => Ok(Self(rows)),
             };
         }
-        field.keys(&["path", "units", "columns"])?;
-        let (path, units) = (field.require("path")?, field.require("units")?);
+        field.keys(&["file", "units", "columns"])?;
+        let (path, units) = (field.require("file")?, field.require("units")?);
         let scale = |(unit, dimension): (&Field, _)| {
             units::Choice::read(unit.text()?, dimension).map_err(|cause| unit.error(cause))
         };

@@ -3,7 +3,6 @@
 use super::Field;
 use super::drive::Drive;
 use super::units::TIME;
-use super::varying::is_object;
 use crate::error::Result;
 use crate::formats::number::{significant, tidy};
 
@@ -26,7 +25,7 @@ pub(crate) fn span(field: &Field) -> Result<[f64; 2]> {
 
 fn outputs(field: &Field, [start, end]: [f64; 2]) -> Result<Vec<f64>> {
     let mut times = match field.get("outputs") {
-        Some(own) if is_object(&own) => {
+        Some(own) if own.is_object() => {
             let count = own.variant(&["count"])?.1.count(1..=MAX_OUTPUTS)?;
             (1..count).map(|number| tidy(start + (end - start) * number as f64 / count as f64)).collect()
         }

@@ -18,10 +18,6 @@ pub(crate) type Span = Option<[f64; 2]>;
 pub(crate) const LARGEST: f64 = 1e32;
 const MAX_PULSES: f64 = 1e8;
 
-pub(crate) fn is_object(field: &Field) -> bool {
-    field.entries().is_ok()
-}
-
 /// What is wrong with a value that must be at least `least`.
 pub(crate) fn fault(value: f64, least: f64, unit: &str) -> Option<String> {
     let shown = if value.is_nan() {
@@ -45,7 +41,7 @@ pub(crate) fn constant(field: &Field, dimension: Dimension, least: f64) -> Resul
 
 /// A constant, or a `table`, `formula`, `pulses` or `gaussian` in time. It never falls below `least`.
 pub(crate) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span) -> Result<Drive> {
-    if !is_object(field) {
+    if !field.is_object() {
         return constant(field, dimension, least).map(Drive::Constant);
     }
     let span = span.ok_or_else(|| field.error("in a steady state, this must be a constant"))?;
@@ -109,7 +105,7 @@ pub(crate) fn drive(field: &Field, dimension: Dimension, least: f64, span: Span)
 
 /// A constant, a `formula` or a `file`. A formula is averaged, so that a narrow peak has its energy.
 pub(crate) fn cell_values(field: &Field, grid: &Grid, dimension: Dimension, least: f64) -> Result<Vec<f64>> {
-    if !is_object(field) {
+    if !field.is_object() {
         return Ok(vec![constant(field, dimension, least)?; grid.cells]);
     } else if field.get("formula").is_some() {
         return over_cells(field, grid, least, |_| true, None);

@@ -19,6 +19,7 @@ use crate::numerics::communicator::{Alone, Ranks};
 use crate::numerics::shard::Shard;
 use crate::output::{Check, Export, Figure, Quantity, Warning};
 use crate::scene::Field;
+use crate::scene::schema::Schema;
 pub(crate) use catalogue::{Benchmark, Example, Measure, Reference, Timed, Trial, Work};
 use catalogue::{benchmark_scene, example, reference, scaled_count};
 
@@ -28,7 +29,7 @@ pub(crate) static SOLVERS: [Solver; 7] =
 pub(crate) struct Solver {
     pub name: &'static str,
     /// Its keys at the top of a scene.
-    pub keys: &'static [&'static str],
+    pub schema: fn() -> Schema,
     pub read: fn(&Field) -> Result<Box<dyn Problem>>,
     pub examples: &'static [Example],
     pub references: &'static [Reference],

@@ -19,7 +19,7 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         ("closed_orbits.symmetry=8", "the field of two such sectors differs"),
         ("bunch.position=[0, 800, 0]", "beyond the magnet"),
         ("tracking.turns=0", "a run has from 1 to"),
-        ("snapshots={\"times\": [100]}", "the run lasts from 0 to"),
+        ("snapshots=[100]", "the run lasts from 0 to"),
         ("parts.0.name=\"left_field\"", "taken by a kind of loss"),
         ("probes.radial.radius.from=-1", "must not be negative"),
     ] {

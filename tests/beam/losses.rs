@@ -54,7 +54,7 @@ fn no_ion_slips_through_a_sphere_of_1e5_triangles() {
     for (device, steps) in [(gpu(), 20), (gpu(), 47), (&cpu(), 20)] {
         let parts = json!([
             {"name": "outer", "box": {"size": [0.1001, 0.1001, 0.1001]}, "position": center.to_array()},
-            {"name": "sphere", "revolved": {"outline": outline, "sides": sides}, "position": center.to_array()},
+            {"name": "sphere", "revolved": {"points": outline, "sides": sides}, "position": center.to_array()},
         ]);
         let summary = run(
             json!({

@@ -65,22 +65,22 @@ fn an_axisymmetric_map_replaces_other_sources_where_it_has_points() {
         "r [m],z [m],Er [V/m],Ez [V/m]",
         nodes.filter(|&[r, z]| [r, z] != [1.0, 1.0]).map(|[r, z]| [r, z, -100.0 * r, 0.0]),
     );
-    let fields = |priority: u32| {
+    let fields = |precedence: u32| {
         json!([
-            {"map": {"file": file.path(), "format": "csv", "field": "electric", "priority": priority}},
+            {"map": {"file": file.path(), "format": "csv", "field": "electric", "precedence": precedence}},
             {"uniform": {"electric": [0, 0, 10]}},
         ])
     };
     let (swing, fall) = (((100.0 * SPECIFIC).sqrt() * 2e-5).cos(), 5.0 * SPECIFIC * 4e-10);
     for device in [gpu(), &cpu()] {
-        for (priority, start, expected) in [
+        for (precedence, start, expected) in [
             (0, [0.3, 0.4, 0.0], [0.3 * swing, 0.4 * swing, fall]),
             (1, [0.3, 0.4, 0.0], [0.3 * swing, 0.4 * swing, 0.0]),
             // In the cell that lacks a corner.
             (1, [0.0, 0.9, 1.5], [0.0, 0.9, 1.5 + fall]),
         ] {
             assert_near(
-                end(fields(priority), 2e-5, start, device).distance(expected.into()),
+                end(fields(precedence), 2e-5, start, device).distance(expected.into()),
                 0.0,
                 1e-5,
                 "place in an r-z map",

@@ -165,7 +165,7 @@ fn the_example_bunch_winds_itself_up() {
         let bunch = [format!("bunch.current=\"{current} mA\""), format!("bunch.particles={}", sized(8e3, 1e5))];
         let settings = [
             "parts=[]",
-            "probes=[]",
+            "probes={}",
             r#"tracking={"turns": 5, "steps_per_turn": 200}"#,
             r#"space_charge={"every": 5}"#,
             &bunch[0],

@@ -152,7 +152,7 @@ fn a_table_takes_two_named_columns_of_a_wider_file() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "Copper\nk [W/m/K];note;t;T [degC]\n2,5;cold;1;0\n2,5;;2;200\n").unwrap();
     let scene = |columns: Value| {
-        let table = json!({"path": file.path(), "units": ["degC", "W/m/K"], "columns": columns});
+        let table = json!({"file": file.path(), "units": ["degC", "W/m/K"], "columns": columns});
         load(bar(json!({
             "materials": {"solid": {"conductivity": {"table": table}, "heat_capacity": 1}},
             "boundaries": [{"side": "x_min", "temperature": 300}, {"side": "x_max", "temperature": 400}],

@@ -102,7 +102,7 @@ fn a_folded_response_agrees_with_a_direct_run() {
         r#", "source_energy": {"from": 20, "to": 100, "count": 4}"#,
     );
     desk.write("tube.txt", "30 5\n50 0\n70 2\n90 1\n");
-    let direct = run("direct", r#"{"file": {"path": "tube.txt", "energy_unit": "keV", "intensity": "per_bin"}}"#, "");
+    let direct = run("direct", r#"{"file": "tube.txt", "energy_unit": "keV", "intensity": "per_bin"}"#, "");
     let folded = desk.json("fold response tube.txt --energy-unit keV --intensity per_bin --out folded", &[]);
     let [ours, theirs] =
         [&folded, &direct].map(|summary| ["value", "sigma"].map(|key| numbers(&summary["results"]["tally.G"][key])));

@@ -67,7 +67,7 @@ fn what_cannot_be_computed_is_refused() {
         (&["units=SI", "source.spectrum.lines.0.energy=100"], "100 has no unit"),
         (&["source.activity=1 MBq"], "only a point source has an activity"),
         (&["source.fluence=1 /cm2"], "only a disc or a rectangle has a fluence"),
-        (&[r#"source.spectrum={"file": {"path": "s.csv", "energy_unit": "keV"}}"#], "say what the second column holds"),
+        (&[r#"source.spectrum={"file": "s.csv", "energy_unit": "keV"}"#], "say what the second column holds"),
         (
             &["estimator=weighted", r#"tallies.p={"score": "pulse_height", "body": "disc"}"#],
             r#"needs "estimator": "analog""#,

@@ -47,7 +47,7 @@ fn spectra_are_sampled_as_declared() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("spectrum.csv");
     std::fs::write(&path, "E [MeV];N\r\n0,01;1\r\n0,02;3\r\n0,04;0\r\n").unwrap();
-    let file = |intensity: &str| json!({"file": {"path": path, "energy_unit": "MeV", "intensity": intensity}});
+    let file = |intensity: &str| json!({"file": path, "energy_unit": "MeV", "intensity": intensity});
     // The shares of [5, 15), [15, 20) and [20, 50) keV.
     for (spectrum, shares) in [
         (file("lines"), [0.25, 0.0, 0.75]),

@@ -93,7 +93,7 @@ fn a_free_edge_is_taken_out_of_a_support() {
 fn the_tables_of_several_loads_merge() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "t;F\r\n0,5;0\r\n1;0,25\r\n1;-1\r\n").unwrap();
-    let table = json!({"table": {"path": file.path(), "units": ["min", "kN"]}});
+    let table = json!({"table": {"file": file.path(), "units": ["min", "kN"]}});
     let loads = json!({"pressure": {"table": [[0, 0], [120, 1200]]}, "points": [{"position": [0.3, 0.3], "force": table}, {"position": [0.6, 0.6], "force": 1}]});
     let summary = run(json!({"geometry": square(&[], 0.1), "load": loads}), &cpu());
     assert_eq!(summary.result("load").unwrap().points("time").unwrap(), [0.0, 30.0, 60.0, 60.0, 120.0]);

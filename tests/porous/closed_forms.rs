@@ -108,7 +108,7 @@ fn a_heat_wave_follows_schumann() {
 #[test]
 fn a_rise_far_below_the_last_digit_of_the_temperature_adds_up() {
     let keys = json!({
-        "grid": {"x": axis(1.0, 1)}, "heaters": [{"power_density": 0.536}], "initial": {"temperature": 900},
+        "grid": {"x": axis(1.0, 1)}, "sources": [{"power_density": 0.536}], "initial": {"temperature": 900},
         "gas": {"specific_heat": 1}, "time": {"end": 1000, "step": 1},
     });
     assert_within(one(&run(inert(keys), gpu()), "mean_solid_temperature") - 900.0, 1e-3, 1e-5, "1000 steps of 1e-6 K");

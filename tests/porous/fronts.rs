@@ -154,7 +154,7 @@ fn a_front_against_the_flow_that_leaves_most_fuel_is_warned_of_until_it_is_named
     let keys = json!({
         "grid": {"x": axis(0.25, 200)}, "bed": {"fuel_density": fuel}, "time": {"end": 1200},
         "boundaries": [forced("x_min", flux), open("x_max", 0.0)],
-        "heaters": [{"x": [0.225, 0.25], "power": 4e4, "time": {"pulses": {"duration": 240}}}],
+        "sources": [{"x": [0.225, 0.25], "power": 4e4, "time": {"pulses": {"duration": 240}}}],
     });
     let missed = run(keys.clone(), &cpu());
     let warning = missed.warnings().iter().find(|own| own.code() == "missed_front").unwrap().message();

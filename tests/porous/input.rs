@@ -24,7 +24,7 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         (json!({"boundaries": [{"side": "y_min"}]}), "give one of open"),
         (json!({"initial": {"temperature": {"formula": "300 - 1000 * y"}}}), "K at y = 0.325 m"),
         (json!({"initial": {"conversion": {"formula": "sqrt(-y)"}}}), "initial.conversion"),
-        (json!({"heaters": [{"name": "y_min", "power": 1}]}), "this name is taken"),
+        (json!({"sources": [{"name": "y_min", "power": 1}]}), "this name is taken"),
         (json!({"grid": {"z": axis(1.0, 2)}}), "z needs r"),
         (json!({"front_conversion": 1}), "front_conversion: must be from"),
         (json!({"time": {"step": 1, "step_scale": 1}}), "not both"),

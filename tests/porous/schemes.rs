@@ -25,7 +25,7 @@ fn the_explicit_scheme_agrees_with_the_implicit_one() {
 
 #[test]
 fn its_kernels_agree_with_the_hosts() {
-    let walls = json!([open("y_min", 0.5), open("x_max", 0.0), {"side": "y_max", "heat_loss": {"coefficient": 20}}]);
+    let walls = json!([open("y_min", 0.5), open("x_max", 0.0), {"side": "y_max", "convection": {"coefficient": 20}}]);
     let keys = explicit(with(
         hot_spot(7, json!({"end": 5, "step": 0.05})),
         json!({"boundaries": walls, "bed": {"permeability": 1e-6}}),
@@ -71,7 +71,7 @@ fn a_run_that_cannot_go_on_says_where_when_and_why_and_keeps_its_results() {
         // It cools by 1 K a second, and so reaches 1 K at 299 s.
         let keys = json!({
             "grid": {"x": axis(1.0, 4)}, "bed": {"conductivity": 0}, "gas": {"conductivity": 0, "specific_heat": 1},
-            "heaters": [{"x": [0.5, 0.75], "power_density": -536e3}], "time": {"end": 1000, "step": 50, "outputs": [100]},
+            "sources": [{"x": [0.5, 0.75], "power_density": -536e3}], "time": {"end": 1000, "step": 50, "outputs": [100]},
         });
         let (summary, detail) = stopped(inert(keys), device);
         assert!(["t = 299", "x = 0.625 m", "temperature"].iter().all(|part| detail.contains(part)), "{detail}");
@@ -112,8 +112,8 @@ fn a_failed_step_is_taken_again_shorter() {
 fn an_unstable_step_is_taken_again_shorter() {
     // An explicit step of this length would take the solid below zero.
     let keys = json!({
-        "grid": {"x": axis(0.01, 1)}, "heaters": [{"power_density": -1e6}], "bed": {"heat_exchange": 1e5},
-        "boundaries": [{"side": "x_min", "heat_loss": {"coefficient": 1e3}}], "time": {"end": 2000, "step": 1000},
+        "grid": {"x": axis(0.01, 1)}, "sources": [{"power_density": -1e6}], "bed": {"heat_exchange": 1e5},
+        "boundaries": [{"side": "x_min", "convection": {"coefficient": 1e3}}], "time": {"end": 2000, "step": 1000},
     });
     let summary = run(with(inert(keys), json!({"transport": "explicit"})), gpu());
     assert!(one(&summary, "rejected_steps") > 0.0);
@@ -122,7 +122,7 @@ fn an_unstable_step_is_taken_again_shorter() {
 
 #[test]
 fn a_stopped_run_goes_on_to_the_same_results_on_any_device() {
-    let keys = json!({"probes": {"centre": [0, 0.125]}, "heaters": [{"power": 100}]});
+    let keys = json!({"probes": {"centre": [0, 0.125]}, "sources": [{"power": 100}]});
     let scene = load(with(hot_spot(9, json!({"end": 600, "outputs": {"count": 6}, "step_scale": 4})), keys)).unwrap();
     let whole = finish(&scene, gpu());
     let part = scene

@@ -11,7 +11,7 @@ fn heat_passes_through_a_bed_to_a_surface_that_loses_it() {
     ] {
         let keys = json!({
             "grid": grid, "gas": {"conductivity": 0}, "time": {"end": 1e6, "step": 5e4}, "probes": {"inside": place},
-            "boundaries": [{"side": "x_min", "heat_flux": 500}, {"side": "x_max", "heat_loss": {"coefficient": 10, "ambient": 280}}],
+            "boundaries": [{"side": "x_min", "heat_flux": 500}, {"side": "x_max", "convection": {"coefficient": 10, "ambient": 280}}],
         });
         let summary = run(inert(keys), gpu());
         let inside = 280.0 + 500.0 / 10.0 + 500.0 * 0.06 / 0.5;
@@ -61,7 +61,7 @@ fn an_open_face_switches_with_its_flow() {
 #[test]
 fn a_timed_heater_gives_its_energy_whatever_the_step() {
     let heater = json!({"name": "coil", "x": [0, 0.05], "y": [0.1, 0.15], "power": 100, "time": {"table": [[3, 0], [40, 2], [40, 0]]}});
-    let keys = json!({"grid": {"x": axis(0.1, 4), "y": axis(0.2, 8)}, "heaters": [heater], "gas": {"specific_heat": 1}, "time": {"end": 100, "step": 7}});
+    let keys = json!({"grid": {"x": axis(0.1, 4), "y": axis(0.2, 8)}, "sources": [heater], "gas": {"specific_heat": 1}, "time": {"end": 100, "step": 7}});
     let summary = run(inert(keys), gpu());
     assert_within(one(&summary, "heat.coil"), 3700.0, 1e-12, "given");
     assert_within(one(&summary, "mean_solid_temperature") - 300.0, 3700.0 / (0.02 * 536e3), 1e-4, "kept");

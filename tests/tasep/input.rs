@@ -81,7 +81,7 @@ fn hop_probabilities_come_from_a_file_as_from_a_list() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let from = |text: &str, column: Option<&str>| {
         std::fs::write(&file, text).unwrap();
-        let mut source = json!({"path": file.path()});
+        let mut source = json!({"file": file.path()});
         column.into_iter().for_each(|column| source["column"] = json!(column));
         let scene =
             load(json!({"lattice": ring(3, 1), "hop_probability": source, "start": "step", "times": 1, "samples": 1}));

@@ -61,7 +61,7 @@ pub(crate) const HEAT_TRANSFER: Dimension = named("heat_transfer", "W/m2/K", "W/
 pub(crate) const POWER_DENSITY: Dimension = named("power_density", "W/m3", "W/m3");
 pub(crate) const ANGLE: Dimension = named("", "rad", "deg");
 
-const NAMED: [Dimension; 30] = [
+pub(super) const NAMED: [Dimension; 30] = [
     LENGTH,
     AREA,
     MASS,

@@ -17,6 +17,7 @@ mod reference;
 mod results;
 mod scan;
 mod scene;
+mod schema;
 mod schedule;
 mod shapes;
 mod simulation;
@@ -34,7 +35,7 @@ use model::Model;
 
 pub(super) const SOLVER: Solver = Solver {
     name: "beam",
-    keys: scene::KEYS,
+    schema: schema::keys,
     read: |root| Ok(Box::new(scene::read(root)?)),
     examples: catalogue::EXAMPLES,
     references: catalogue::REFERENCES,

@@ -14,6 +14,7 @@ mod probes;
 mod rates;
 mod results;
 mod scene;
+mod schema;
 mod source;
 mod steady;
 mod stepping;
@@ -29,7 +30,7 @@ use model::Model;
 
 pub(super) const SOLVER: Solver = Solver {
     name: "heat",
-    keys: scene::KEYS,
+    schema: schema::keys,
     read: |root| Ok(Box::new(scene::read(root)?)),
     examples: catalogue::EXAMPLES,
     references: catalogue::REFERENCES,

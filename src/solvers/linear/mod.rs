@@ -7,6 +7,7 @@ mod library;
 mod matrix;
 mod refinement;
 mod scene;
+mod schema;
 mod simulation;
 
 pub use library::Solution;
@@ -20,7 +21,7 @@ use scene::{Method, System};
 
 pub(super) const SOLVER: Solver = Solver {
     name: "linear",
-    keys: scene::KEYS,
+    schema: schema::keys,
     read: |root| Ok(Box::new(System::read(root)?)),
     examples: catalogue::EXAMPLES,
     references: catalogue::REFERENCES,

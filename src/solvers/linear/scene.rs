@@ -10,8 +10,6 @@ use crate::numerics::sparse::Sparse;
 use crate::numerics::vector;
 use crate::scene::Field;
 
-pub(super) const KEYS: &[&str] =
-    &["matrix", "rhs", "tolerance", "max_iterations", "preconditioner", "precision", "storage"];
 const DEFAULT_TOLERANCE: f64 = 1e-8;
 
 #[derive(Clone, Copy, PartialEq)]

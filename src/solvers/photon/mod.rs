@@ -11,6 +11,7 @@ mod model;
 pub(crate) mod physics;
 mod results;
 mod scene;
+mod schema;
 mod simulation;
 pub(crate) mod spectrum;
 mod tally;
@@ -25,7 +26,7 @@ use simulation::{PhotonSimulation, Transport};
 
 pub(super) const SOLVER: Solver = Solver {
     name: "photon",
-    keys: scene::KEYS,
+    schema: schema::keys,
     read: |root| {
         let model = Model::new(scene::Setup::read(root)?)?;
         results::target(&model, &results::recipes(&model))?;

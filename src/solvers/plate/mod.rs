@@ -14,6 +14,7 @@ mod newton;
 mod preconditioner;
 mod results;
 mod scene;
+mod schema;
 mod simulation;
 mod strips;
 mod supports;
@@ -29,7 +30,7 @@ use model::Model;
 
 pub(super) const SOLVER: Solver = Solver {
     name: "plate",
-    keys: scene::KEYS,
+    schema: schema::keys,
     read: |root| Ok(Box::new(Model::new(scene::Setup::read(root)?)?)),
     examples: catalogue::EXAMPLES,
     references: catalogue::REFERENCES,

@@ -10,6 +10,7 @@ mod pace;
 mod properties;
 mod results;
 mod scene;
+mod schema;
 mod simulation;
 mod state;
 mod survey;
@@ -22,7 +23,7 @@ use model::Model;
 
 pub(super) const SOLVER: Solver = Solver {
     name: "porous",
-    keys: scene::KEYS,
+    schema: schema::keys,
     read: |root| Ok(Box::new(scene::read(root)?)),
     examples: catalogue::EXAMPLES,
     references: catalogue::REFERENCES,

@@ -14,6 +14,7 @@ mod program;
 mod replica;
 mod results;
 mod scene;
+mod schema;
 mod simulation;
 mod start;
 mod tally;
@@ -30,7 +31,7 @@ use model::{Ensemble, Model};
 
 pub(super) const SOLVER: Solver = Solver {
     name: "tasep",
-    keys: scene::KEYS,
+    schema: schema::keys,
     read: |root| Ok(Box::new(scene::read(root)?)),
     examples: catalogue::EXAMPLES,
     references: catalogue::REFERENCES,

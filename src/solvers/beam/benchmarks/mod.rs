@@ -17,7 +17,7 @@ fn repeats(gpu: &Gpu) -> u32 {
 }
 
 fn read_run(root: &Field) -> Result<(Model, Run)> {
-    root.keys(super::scene::KEYS)?;
+    root.keys(&super::schema::keys().names())?;
     let mut model = super::scene::read(root)?;
     let run = model.run.take().ok_or_else(|| root.error("the benchmark needs a bunch"))?;
     Ok((model, run))

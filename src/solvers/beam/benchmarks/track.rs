@@ -28,7 +28,7 @@ fn tabulated(electric: bool, field: impl Fn(DVec3) -> DVec3) -> Shape {
         origin + CELL * DVec3::from([1, NODES, NODES * NODES].map(|stride| (index / stride % NODES) as f64))
     };
     let grid = Grid { electric, axisymmetric: false, origin, spacing: DVec3::splat(CELL), counts: [NODES; 3] };
-    Shape::Map(Map { grid, values: (0..NODES.pow(3)).map(node).map(field).collect(), priority: 0, confines: true })
+    Shape::Map(Map { grid, values: (0..NODES.pow(3)).map(node).map(field).collect(), precedence: 0, confines: true })
 }
 
 pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result<Trial> {

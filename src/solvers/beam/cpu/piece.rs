@@ -39,7 +39,7 @@ impl Piece {
                 momentum: per_volt * (sum.field.electric + velocity.cross(sum.field.magnetic)),
             };
             piece.end = moved(piece.end, slope, weight);
-            (piece.adrift, piece.replaced) = (piece.adrift || sum.adrift, sum.electric_priority > 0);
+            (piece.adrift, piece.replaced) = (piece.adrift || sum.adrift, sum.electric_precedence > 0);
         }
         piece
     }

@@ -97,7 +97,7 @@ pub(crate) struct Map {
     pub grid: Grid,
     pub values: Vec<DVec3>,
     /// Where it has a field, it replaces the same field of sources with less. Others have 0.
-    pub priority: u32,
+    pub precedence: u32,
     pub confines: bool,
 }
 

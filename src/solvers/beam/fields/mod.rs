@@ -131,9 +131,9 @@ impl Shape {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sum {
     pub field: Field,
-    /// The priority of the maps that E comes from; 0 where none replaces the other sources.
-    pub electric_priority: u32,
-    magnetic_priority: u32,
+    /// The precedence of the maps that E comes from; 0 where none replaces the other sources.
+    pub electric_precedence: u32,
+    magnetic_precedence: u32,
     /// Whether a source that confines the beam has ended here, with no map to replace it.
     pub adrift: bool,
 }
@@ -145,11 +145,11 @@ pub(super) struct Fields {
 }
 
 impl Fields {
-    /// Maps come last, by rising priority. RF magnetic ones follow them all: they are never replaced.
+    /// Maps come last, by rising precedence. RF magnetic ones follow them all: they are never replaced.
     pub fn new(mut sources: Vec<Source>, gaps: Vec<Gap>) -> Self {
         sources.sort_by_key(|source| match &source.shape {
             Shape::Map(map) => {
-                (source.shape.rank(), !map.grid.electric && source.mount.oscillation.is_some(), map.priority)
+                (source.shape.rank(), !map.grid.electric && source.mount.oscillation.is_some(), map.precedence)
             }
             other => (other.rank(), false, 0),
         });
@@ -193,11 +193,11 @@ fn add_up<'a>(sources: impl Iterator<Item = &'a Source>, position: DVec3, time: 
             continue;
         };
         match shape {
-            Shape::Map(map) if map.grid.electric && map.priority > sum.electric_priority => {
-                (sum.field.electric, sum.electric_priority) = (DVec3::ZERO, map.priority);
+            Shape::Map(map) if map.grid.electric && map.precedence > sum.electric_precedence => {
+                (sum.field.electric, sum.electric_precedence) = (DVec3::ZERO, map.precedence);
             }
-            Shape::Map(map) if !map.grid.electric && map.priority > sum.magnetic_priority => {
-                (sum.field.magnetic, sum.magnetic_priority, sum.adrift) = (DVec3::ZERO, map.priority, false);
+            Shape::Map(map) if !map.grid.electric && map.precedence > sum.magnetic_precedence => {
+                (sum.field.magnetic, sum.magnetic_precedence, sum.adrift) = (DVec3::ZERO, map.precedence, false);
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! The tracking shader, specialised for a scene.
 
 use super::self_field::with_grid;
-use super::tables::{CONFINES, ELECTRIC, MAX_LEGS, MAX_PHASES, PRIORITY_SHIFT, STATIC, Tables};
+use super::tables::{CONFINES, ELECTRIC, MAX_LEGS, MAX_PHASES, PRECEDENCE_SHIFT, STATIC, Tables};
 use crate::gpu::{Shader, wgsl};
 use crate::solvers::beam::fields::Shape;
 use crate::solvers::beam::fields::inflector::NEWTON_STEPS;
@@ -38,7 +38,7 @@ pub(crate) fn shader(tables: &Tables, model: &Model, run: &Run, has_int64: bool,
         .constant("LATECOMERS", run.bunch.duration() > 0.0)
         .constant("PLACED", sources.iter().any(|source| source.mount.to_world != glam::DAffine3::IDENTITY))
         .constant("REGIONS", model.fields.mounts().any(|mount| mount.region.is_some()))
-        .constant("PRIORITIES", maps().any(|map| map.priority > 0))
+        .constant("PRECEDENCES", maps().any(|map| map.precedence > 0))
         .constant("AXISYMMETRIC_MAPS", maps().any(|map| map.grid.axisymmetric))
         .constant("COMMON_SECTORS", common_sectors.unwrap_or(0))
         .constant("CHECK_LOOPS", is_software)
@@ -48,7 +48,7 @@ pub(crate) fn shader(tables: &Tables, model: &Model, run: &Run, has_int64: bool,
         .constant("STATIC", STATIC)
         .constant("CONFINES", CONFINES)
         .constant("ELECTRIC", ELECTRIC)
-        .constant("PRIORITY_SHIFT", PRIORITY_SHIFT)
+        .constant("PRECEDENCE_SHIFT", PRECEDENCE_SHIFT)
         .constant("NEWTON_STEPS", NEWTON_STEPS)
         .constant("MEETING_STEPS", particle::MEETING_STEPS)
         .constant("TURN_SUMS", TURN_SUMS)

@@ -21,10 +21,10 @@ use crate::solvers::beam::surfaces::{MAX_LEAF, Surfaces};
 pub(super) const MAX_LEGS: usize = 64;
 pub(super) const MAX_PHASES: usize = 8192;
 pub(super) const STATIC: u32 = u32::MAX;
-// A source's flags, below its priority.
+// A source's flags, below its precedence.
 pub(super) const CONFINES: u32 = 1;
 pub(super) const ELECTRIC: u32 = 2;
-pub(super) const PRIORITY_SHIFT: u32 = 2;
+pub(super) const PRECEDENCE_SHIFT: u32 = 2;
 /// Stands for no limit, which f32 shaders need not know as infinity.
 const FAR: f64 = 1e15;
 
@@ -178,7 +178,7 @@ impl Tables {
         let (parameters, [a, b, c]) = contents.add_shape(shape);
         let mut flags = CONFINES * u32::from(shape.confines());
         if let Shape::Map(map) = shape {
-            flags |= (ELECTRIC * u32::from(map.grid.electric)) | (map.priority << PRIORITY_SHIFT);
+            flags |= (ELECTRIC * u32::from(map.grid.electric)) | (map.precedence << PRECEDENCE_SHIFT);
         }
         records::Source {
             shape: padded(&parameters),

@@ -24,25 +24,9 @@ use crate::numerics::bounds::Bounds;
 use crate::scene::Field;
 use crate::scene::units::{ANGLE, Dimension, FREQUENCY, LENGTH};
 
-pub(super) const KEYS: &[&str] = &[
-    "species",
-    "rf_frequency",
-    "harmonic",
-    "fields",
-    "closed_orbits",
-    "bunch",
-    "tracking",
-    "space_charge",
-    "parts",
-    "bounds",
-    "turn_counter",
-    "probes",
-    "planes",
-    "snapshots",
-    "save_particles",
-];
-/// The first of the keys that mean something only with a bunch.
-const FIRST_FOR_TRACKING: usize = 6;
+/// These mean something only with a bunch.
+const TRACKING_KEYS: [&str; 9] =
+    ["tracking", "space_charge", "parts", "bounds", "turn_counter", "probes", "planes", "snapshots", "save_particles"];
 const PLACEMENT_KEYS: [&str; 5] = ["name", "position", "axis", "rotation", "azimuth"];
 /// In metres. No coordinate is larger.
 const FARTHEST: f64 = 1e3;
@@ -64,7 +48,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
     let bunch = root.optional("bunch", |field| bunch::read(field, &species, rf, &mut findings))?;
     if bunch.is_none() {
         root.get("closed_orbits").ok_or_else(|| root.error("give \"closed_orbits\", a \"bunch\" to track, or both"))?;
-        if let Some(idle) = KEYS[FIRST_FOR_TRACKING..].iter().find_map(|key| root.get(key)) {
+        if let Some(idle) = TRACKING_KEYS.iter().find_map(|key| root.get(key)) {
             return Err(idle.error("this needs a \"bunch\" to track"));
         }
     }
@@ -111,7 +95,7 @@ fn closed_orbits(field: &Field, model: &Model) -> Result<Request> {
     }
     let energy = |field: &Field| kinetic_energy(field, &model.species).and_then(|energy| above_zero(field, energy));
     let list = field.require("energies")?;
-    let energies: Vec<f64> = if list.entries().is_ok() {
+    let energies: Vec<f64> = if list.is_object() {
         list.keys(&["from", "to", "count"])?;
         let (from, to) = (energy(&list.require("from")?)?, energy(&list.require("to")?)?);
         let count = list.require("count")?.count(2..=MAX_ENERGIES)?;

@@ -25,20 +25,16 @@ const LARGEST_GAIN: f64 = 16e3;
 
 /// Planes that stop the beam are added to the model's losses.
 pub(super) fn read(root: &Field, model: &mut Model, bunch: &Bunch, clock: &Clock) -> Result<Monitors> {
-    let named = |key: &str, most: usize| {
-        let (mut named, items) = (Vec::<(String, Field)>::new(), root.list(key, most)?);
-        for item in items {
-            item.entries().and_then(|_| item.require("name"))?;
-            let name = name(&item)?.unwrap_or_default();
-            if named.iter().any(|known| known.0 == name) {
-                return Err(item.error(format!("there are two {key} called {name:?}")));
-            }
-            named.push((name, item));
+    let probes = root.named("probes", MAX_PROBES)?.into_iter().map(probe).collect::<Result<_>>()?;
+    let mut planes = Vec::<Plane>::new();
+    for item in root.list("planes", MAX_PLANES)? {
+        item.entries().and_then(|_| item.require("name"))?;
+        let name = name(&item)?.unwrap_or_default();
+        if planes.iter().any(|known| known.name == name) {
+            return Err(item.error(format!("there are two planes called {name:?}")));
         }
-        Ok(named)
-    };
-    let probes = named("probes", MAX_PROBES)?.into_iter().map(probe).collect::<Result<_>>()?;
-    let planes = named("planes", MAX_PLANES)?.into_iter().map(|item| plane(item, model)).collect::<Result<Vec<_>>>()?;
+        planes.push(plane(name, &item, model)?);
+    }
     Ok(Monitors { counter: Some(counter(root.get("turn_counter"), model, bunch, clock)?), probes, planes })
 }
 
@@ -67,17 +63,17 @@ fn counter(field: Option<Field>, model: &Model, bunch: &Bunch, clock: &Clock) ->
     })
 }
 
-fn probe((name, field): (String, Field)) -> Result<Probe> {
-    field.keys(&["name", "azimuth", "radius"])?;
+fn probe((name, field): (&str, Field)) -> Result<Probe> {
+    field.keys(&["azimuth", "radius"])?;
     let bins = field.require("radius")?;
     let edges = bins.edges(LENGTH)?;
     if edges[0] < 0.0 {
         return Err(bins.error("a radius must not be negative"));
     }
-    Ok(Probe { name, outwards: DVec2::from_angle(or(&field, "azimuth", ANGLE, 0.0)?), edges })
+    Ok(Probe { name: name.into(), outwards: DVec2::from_angle(or(&field, "azimuth", ANGLE, 0.0)?), edges })
 }
 
-fn plane((name, field): (String, Field), model: &mut Model) -> Result<Plane> {
+fn plane(name: String, field: &Field, model: &mut Model) -> Result<Plane> {
     field.keys(&["name", "position", "normal", "radius", "after_turns", "stop"])?;
     let boundary =
         Boundary { point: point(&field.require("position")?)?, normal: field.require("normal")?.direction()? };
@@ -95,7 +91,7 @@ fn plane((name, field): (String, Field), model: &mut Model) -> Result<Plane> {
         boundary,
         radius: field.optional("radius", |field| positive(field, LENGTH))?.unwrap_or(f64::INFINITY),
         after_turns: field.count_or("after_turns", 0..=u64::from(MAX_HALF_TURNS / 2), 0)? as u32,
-        fate: if flag_or(&field, "stop", false)? { fate_named(&mut model.losses, &name) } else { ALIVE },
+        fate: if flag_or(field, "stop", false)? { fate_named(&mut model.losses, &name) } else { ALIVE },
         name,
     })
 }

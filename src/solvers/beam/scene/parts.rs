@@ -50,14 +50,14 @@ fn triangles(kind: &str, field: &Field, findings: &mut Findings) -> Result<Vec<T
             vec![[inner, 0.0], [outer, 0.0]]
         }
         _ => {
-            field.keys(&["outline", "sides"])?;
+            field.keys(&["points", "sides"])?;
             let corner = |pair: &Field| {
                 let corner = pair.array(|field| quantity(field, LENGTH))?;
                 non_negative(&pair.items()?[0], LENGTH).map(|_| corner)
             };
-            field.require("outline")?.items()?.iter().map(corner).collect::<Result<_>>()?
+            field.require("points")?.items()?.iter().map(corner).collect::<Result<_>>()?
         }
     };
     let triangles = shapes::revolved(&outline, field.count_or("sides", 3..=100_000, 64)? as usize);
-    if triangles.is_empty() { Err(field.error("the outline sweeps no surface")) } else { Ok(triangles) }
+    if triangles.is_empty() { Err(field.error("these points sweep no surface")) } else { Ok(triangles) }
 }

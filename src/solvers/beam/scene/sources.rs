@@ -83,21 +83,21 @@ pub(super) fn median_plane(field: &Field, findings: &mut Findings) -> Result<Sha
 
 /// Its real part, and its imaginary one.
 pub(super) fn map(field: &Field, oscillates: bool, findings: &mut Findings) -> Result<(Map, Option<Map>)> {
-    field.keys(&[files::GRID_MAP_KEYS, &["priority", "outside"]].concat())?;
+    field.keys(&[files::GRID_MAP_KEYS, &["precedence", "outside"]].concat())?;
     let files::GridMap { electric, axisymmetric, origin, spacing, counts, real, imaginary } =
         files::grid_map(field, findings)?;
     if imaginary.is_some() && !oscillates {
         return Err(field.error("the map is complex, so its source needs a \"frequency\""));
     }
-    let priority = field.count_or("priority", 0..=1000, 0)? as u32;
-    if priority > 0 && oscillates && !electric {
-        return Err(field.require("priority")?.error("an RF magnetic field adds to the magnet, and cannot replace it"));
+    let precedence = field.count_or("precedence", 0..=1000, 0)? as u32;
+    if precedence > 0 && oscillates && !electric {
+        return Err(field.require("precedence")?.error("an RF magnetic field adds to the magnet, and cannot replace it"));
     }
     let (grid, confines) = (
         Grid { electric, axisymmetric, origin, spacing, counts },
-        confines(field, !electric && !oscillates && priority == 0)?,
+        confines(field, !electric && !oscillates && precedence == 0)?,
     );
-    let part = |values| Map { grid, values, priority, confines };
+    let part = |values| Map { grid, values, precedence, confines };
     Ok((part(real), imaginary.map(part)))
 }
 
@@ -179,7 +179,7 @@ pub(super) fn inflector(
     let found = others.static_magnetic(mount.to_world.transform_point3(height / 2.0 * DVec3::Z));
     if found.is_none() && field.get("magnetic_field").is_none() {
         return Err(
-            field.error("the magnet has no field here; extend it to the axis, or add a map with a \"priority\"")
+            field.error("the magnet has no field here; extend it to the axis, or add a map with a \"precedence\"")
         );
     }
     let magnetic = or(field, "magnetic_field", MAGNETIC_FIELD, found.unwrap_or_default().dot(mount.to_world.z_axis))?;

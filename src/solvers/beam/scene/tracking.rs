@@ -129,20 +129,17 @@ fn period(model: &Model, bunch: &Bunch) -> Option<f64> {
 /// The steps nearest to the times asked for.
 fn snapshots(field: &Field, clock: &Clock) -> Result<Vec<u32>> {
     let end = f64::from(clock.steps);
-    let mut steps: Vec<u32> = match field.variant(&["count", "times"])? {
-        ("count", count) => {
-            let count = count.count(1..=MAX_SNAPSHOTS)?;
-            (0..count).map(|left| (end * (1.0 - left as f64 / (count - 1).max(1) as f64)).round() as u32).collect()
-        }
-        (_, times) => {
-            let step = |time: &Field| {
-                let step = Some(((quantity(time, TIME)? - clock.start) / clock.step).round())
-                    .filter(|step| (0.0..=end).contains(step));
-                let [from, to] = [0.0, end].map(|step| significant(clock.time(step), 6));
-                step.map(|step| step as u32).ok_or_else(|| time.error(format!("the run lasts from {from} to {to} s")))
-            };
-            times.one_or_many().iter().map(step).collect::<Result<_>>()?
-        }
+    let step = |time: &Field| {
+        let step = Some(((quantity(time, TIME)? - clock.start) / clock.step).round())
+            .filter(|step| (0.0..=end).contains(step));
+        let [from, to] = [0.0, end].map(|step| significant(clock.time(step), 6));
+        step.map(|step| step as u32).ok_or_else(|| time.error(format!("the run lasts from {from} to {to} s")))
+    };
+    let mut steps: Vec<u32> = if field.is_object() {
+        let count = field.variant(&["count"])?.1.count(1..=MAX_SNAPSHOTS)?;
+        (0..count).map(|left| (end * (1.0 - left as f64 / (count - 1).max(1) as f64)).round() as u32).collect()
+    } else {
+        field.one_or_many().iter().map(step).collect::<Result<_>>()?
     };
     steps.sort_unstable();
     steps.dedup();

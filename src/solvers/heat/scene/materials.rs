@@ -5,7 +5,7 @@ use crate::formats::number::significant;
 use crate::numerics::grid::Grid;
 use crate::scene::grid::{block, fill};
 use crate::scene::units::{CONDUCTIVITY, DENSITY, Dimension, HEAT_CAPACITY, HEAT_TRANSFER, SPECIFIC_HEAT, TEMPERATURE};
-use crate::scene::varying::{constant, fault, is_object};
+use crate::scene::varying::{constant, fault};
 use crate::scene::{Field, Formula, Table};
 use crate::solvers::heat::law::Law;
 use crate::solvers::heat::model::Material;
@@ -25,7 +25,7 @@ enum Property {
 
 impl Property {
     fn read(field: &Field, dimension: Dimension) -> Result<Self> {
-        if !is_object(field) {
+        if !field.is_object() {
             return constant(field, dimension, LEAST).map(Self::Constant);
         }
         let property = if field.get("formula").is_some() {

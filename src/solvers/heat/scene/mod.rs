@@ -11,19 +11,6 @@ use super::probes::Probe;
 use crate::error::Result;
 use crate::scene::{Field, grid};
 
-pub(super) const KEYS: &[&str] = &[
-    "grid",
-    "materials",
-    "regions",
-    "contacts",
-    "sources",
-    "boundaries",
-    "initial",
-    "time",
-    "probes",
-    "precision",
-    "snapshots",
-];
 /// With the electrons, and padding, they are numbered in 32 bits.
 const MAX_CELLS: f64 = 5e8;
 

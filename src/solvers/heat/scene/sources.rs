@@ -8,7 +8,7 @@ use crate::scene::Field;
 use crate::scene::drive::Drive;
 use crate::scene::grid::{block, name, side};
 use crate::scene::units::{Dimension, HEAT_FLUX, LENGTH, NONE, POWER_DENSITY};
-use crate::scene::varying::{LARGEST, Span, constant, drive, is_object, over_cells};
+use crate::scene::varying::{LARGEST, Span, constant, drive, over_cells};
 use crate::solvers::heat::model::Body;
 use crate::solvers::heat::source::{Source, gaussian_mean};
 
@@ -38,7 +38,7 @@ pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
         power: 0.0,
     };
     let (kind, strength) = item.exactly_one(&["power", key])?;
-    if kind == key && is_object(&strength) {
+    if kind == key && strength.is_object() {
         let wanted = |cell: usize| source.shape(grid, cell, body.painted[cell]) != 0.0;
         source.cellwise = Some(over_cells(&strength, grid, f64::MIN, wanted, on)?);
     } else if kind == key {

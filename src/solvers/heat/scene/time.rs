@@ -7,7 +7,7 @@ use crate::formats::number::significant;
 use crate::scene::Field;
 use crate::scene::timeline::{self, Timeline};
 use crate::scene::units::{TEMPERATURE, TEMPERATURE_DIFFERENCE, TIME};
-use crate::scene::varying::{Span, cell_values, is_object};
+use crate::scene::varying::{Span, cell_values};
 use crate::solvers::heat::cpu::extremes;
 use crate::solvers::heat::law::Law;
 use crate::solvers::heat::model::{Body, Loads, Material, Method, Tolerance, Transient};
@@ -17,7 +17,7 @@ use crate::solvers::heat::stepping::longest_step;
 const HEADROOM: f64 = 1e6;
 
 pub(super) fn span(field: &Field) -> Result<Span> {
-    if !is_object(field) {
+    if !field.is_object() {
         return field
             .choice("time", &[("steady", None)])
             .map_err(|_| field.error("expected \"steady\", or an object such as {\"end\": \"10 s\"}"));

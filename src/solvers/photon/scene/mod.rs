@@ -20,20 +20,6 @@ use crate::formats::number::tidy;
 use crate::scene::{Field, units};
 use materials::Library;
 
-pub(super) const KEYS: &[&str] = &[
-    "materials",
-    "surroundings",
-    "bodies",
-    "source",
-    "estimator",
-    "max_collisions",
-    "histories",
-    "stop",
-    "seed",
-    "kernels",
-    "tallies",
-];
-
 /// Ends a history that physics has not; no real one comes near it.
 pub(crate) const COLLISION_CAP: u32 = 100_000;
 pub(crate) const CM_PER_M: f64 = 100.0;
@@ -96,7 +82,7 @@ impl Setup {
             kernels: root.choice_or_first("kernels", &[("fused", Kernels::Fused), ("staged", Kernels::Staged)])?,
             tallies: Vec::new(),
         };
-        setup.tallies = root.optional("tallies", |field| tallies::read(field, &setup))?.unwrap_or_default();
+        setup.tallies = tallies::read(root, &setup)?;
         Ok(setup)
     }
 

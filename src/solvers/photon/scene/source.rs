@@ -75,18 +75,19 @@ fn beam(field: &Field) -> Result<Beam> {
 }
 
 fn spectrum(field: &Field) -> Result<Spectrum> {
-    let (kind, content) = field.variant(&["lines", "groups", "file"])?;
+    field.keys(&["lines", "groups", "file", "energy_unit", "intensity"])?;
+    let (kind, content) = field.exactly_one(&["lines", "groups", "file"])?;
     if kind == "file" {
-        content.keys(&["path", "energy_unit", "intensity"])?;
-        let unit = content.require("energy_unit")?;
+        let unit = field.require("energy_unit")?;
         let unit = units::factor(unit.text()?, units::ENERGY).map_err(|cause| unit.error(cause))?;
         let meanings = [("per_bin", Intensity::PerBin), ("per_keV", Intensity::PerKev), ("lines", Intensity::Lines)];
-        let intensity = content.get("intensity").ok_or_else(|| {
-            content.error("say what the second column holds: \"intensity\" is \"per_bin\", \"per_keV\" or \"lines\"")
+        let intensity = field.get("intensity").ok_or_else(|| {
+            field.error("say what the second column holds: \"intensity\" is \"per_bin\", \"per_keV\" or \"lines\"")
         })?;
-        let (intensity, path) = (intensity.choice("kind of intensity", &meanings)?, content.require("path")?);
-        return Spectrum::read(&path.file()?, unit, intensity).map_err(|cause| path.error(cause));
+        let intensity = intensity.choice("kind of intensity", &meanings)?;
+        return Spectrum::read(&content.file()?, unit, intensity).map_err(|cause| content.error(cause));
     }
+    field.keys(&[kind])?;
     let items = content.items()?;
     let piece = |item: &Field| {
         let ends = if kind == "lines" { ["energy", "energy"] } else { ["from", "to"] };

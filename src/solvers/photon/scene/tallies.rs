@@ -12,14 +12,9 @@ const MAX_BINS: usize = 250_000_000;
 /// FWHM over σ, squared: 8 ln 2.
 const FWHM_SQUARED: f64 = 8.0 * std::f64::consts::LN_2;
 
-pub(super) fn read(list: &Field, setup: &Setup) -> Result<Vec<Tally>> {
-    let entries = list.entries()?;
-    if entries.len() > MAX_TALLIES {
-        return Err(list.error(format!("there are {} tallies; the limit is {MAX_TALLIES}", entries.len())));
-    }
+pub(super) fn read(root: &Field, setup: &Setup) -> Result<Vec<Tally>> {
     let mut tallies: Vec<Tally> = Vec::new();
-    for (name, field) in entries {
-        field.check_name(name)?;
+    for (name, field) in root.named("tallies", MAX_TALLIES)? {
         tallies.push(tally(name, &field, setup)?);
         if tallies.iter().map(Tally::len).fold(0, usize::saturating_add) > MAX_BINS {
             return Err(field.error(format!("too many bins: all tallies together may have {MAX_BINS}")));

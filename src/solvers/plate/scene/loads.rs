@@ -66,7 +66,7 @@ impl Loading {
         let (mut loads, mut tables, mut times) = (Vec::new(), Vec::new(), Vec::new());
         for (footprint, place, size, dimension) in given {
             loads.push(Load { footprint, place: place.place() });
-            if size.entries().is_ok() {
+            if size.is_object() {
                 let table = Table::read(&size.variant(&["table"])?.1, [units::TIME, dimension])?;
                 // Each time, and whether it is the second of a jump.
                 times.extend(

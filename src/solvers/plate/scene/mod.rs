@@ -16,9 +16,6 @@ use crate::error::Result;
 use crate::formats::number::significant;
 use crate::scene::{Field, Place, units, unknown};
 
-pub(super) const KEYS: &[&str] =
-    &["geometry", "thickness", "material", "supports", "load", "probes", "steps", "layers", "preconditioner"];
-
 /// In metres.
 const SIZES: std::ops::RangeInclusive<f64> = 1e-10..=1e7;
 const MAX_TERMS: usize = 32;
@@ -75,18 +72,13 @@ impl Setup {
         let is_simple = |name: &str| supports.get(name).is_some_and(|kind| kind.as_text() == Some("simple"));
         let (mesh, is_smoothed) = geometry::read(&root.require("geometry")?, points, is_simple)?;
 
-        let probes = root.optional("probes", Field::entries)?.unwrap_or_default();
-        if let Some((_, extra)) = probes.get(MAX_PROBES) {
-            return Err(extra.error(format!("there may be {MAX_PROBES} probes at most")));
-        }
         let probe = |(name, field): &(&str, Field)| {
-            field.check_name(name)?;
             let position = point(field)?;
             let site = mesh.locate(position).ok_or_else(|| field.error("this point is not on the plate"))?;
             Ok(Probe { name: name.to_string(), position, site })
         };
         Ok(Self {
-            probes: probes.iter().map(probe).collect::<Result<_>>()?,
+            probes: root.named("probes", MAX_PROBES)?.iter().map(probe).collect::<Result<_>>()?,
             supports: all_supports(&entries, &mesh)?,
             supports_place: supports.place(),
             steps: steps(root, &loading.rows, &material)?,

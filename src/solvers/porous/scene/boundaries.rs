@@ -13,7 +13,7 @@ use crate::scene::varying::drive;
 use crate::solvers::porous::model::{Air, Passage, Patch};
 use crate::solvers::porous::state::TEMPERATURES;
 
-const CONDITIONS: [&str; 4] = ["open", "inflow", "heat_flux", "heat_loss"];
+const CONDITIONS: [&str; 4] = ["open", "inflow", "heat_flux", "convection"];
 const MASS_FLUX: &str = "kg/m2/s";
 
 /// The patches, and each face's patch plus one.
@@ -60,7 +60,7 @@ fn patch(item: &Field, name: String, air: &Air, span: [f64; 2]) -> Result<Patch>
     if item.get("heat_flux").is_some() {
         *heat_flux = of(item, "heat_flux", "W/m2", -1e12..=1e12, None)?;
     }
-    if let Some(own) = item.get("heat_loss") {
+    if let Some(own) = item.get("convection") {
         own.keys(&["coefficient", "ambient"])?;
         *heat_transfer = of(&own, "coefficient", "W/m2/K", 0.0..=1e12, None)?;
         *ambient = of(&own, "ambient", "K", TEMPERATURES, Some(air.temperature))?;

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formats::number::tidy;
 use crate::scene::Field;
 use crate::scene::units::{Dimension, NONE};
-use crate::scene::varying::{cell_values, is_object};
+use crate::scene::varying::cell_values;
 use crate::solvers::porous::model::Reactor;
 use crate::solvers::porous::properties::Cell;
 use crate::solvers::porous::state::{CONVERSION, DENSITY, State, TEMPERATURES};
@@ -33,7 +33,7 @@ pub(super) fn read(root: &Field, reactor: &Reactor) -> Result<State> {
         let faulty =
             (0..grid.cells).find(|&cell| !range.contains(&values[cell]) && !range.contains(&tidy(values[cell])));
         match faulty.and_then(|cell| Some((cell, fault(values[cell], &range, unit)?))) {
-            Some((cell, fault)) if is_object(&field) => Err(field.error(format!("{fault} at {}", grid.describe(cell)))),
+            Some((cell, fault)) if field.is_object() => Err(field.error(format!("{fault} at {}", grid.describe(cell)))),
             Some((_, fault)) => Err(field.error(fault)),
             None => Ok(Some(values)),
         }

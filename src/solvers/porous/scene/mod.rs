@@ -2,7 +2,7 @@
 
 mod boundaries;
 mod initial;
-mod parameters;
+pub(super) mod parameters;
 
 use super::model::{Bed, Heater, Model, Passage, Probe, Reactor, Stepping};
 use super::state::OXYGEN;
@@ -16,22 +16,6 @@ use crate::scene::units::{Dimension, NONE, POWER_DENSITY, TIME};
 use crate::scene::varying::{LARGEST, constant, drive};
 use crate::scene::{Field, grid};
 
-pub(super) const KEYS: &[&str] = &[
-    "grid",
-    "bed",
-    "regions",
-    "gas",
-    "ambient",
-    "boundaries",
-    "heaters",
-    "initial",
-    "time",
-    "transport",
-    "front",
-    "front_conversion",
-    "probes",
-    "snapshots",
-];
 /// A fault names its cell in 24 bits.
 const MAX_CELLS: f64 = 16_777_216.0;
 const MAX_REGIONS: usize = 63;
@@ -70,7 +54,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
         patches,
         face_patches,
     };
-    for item in root.list("heaters", MAX_HEATERS)? {
+    for item in root.list("sources", MAX_HEATERS)? {
         reactor.heaters.push(heater(&item, &reactor, span)?);
     }
     reactor.front = front(root, &reactor, span)?;

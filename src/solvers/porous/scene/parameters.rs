@@ -14,45 +14,45 @@ use crate::scene::units::{Dimension, NONE, TEMPERATURE_DIFFERENCE};
 use crate::solvers::porous::model::{Air, Bed};
 use crate::solvers::porous::state::{LEAST_PRESSURE, MOST_OVERPRESSURE, TEMPERATURES};
 
-/// A key, its unit, its default and its range. The ranges are wide, and keep f32 from overflowing.
-type Parameter = (&'static str, &'static str, f64, RangeInclusive<f64>);
+/// A key, its unit, its default, its range and its help. The ranges are wide, and keep f32 from overflowing.
+pub(crate) type Parameter = (&'static str, &'static str, f64, RangeInclusive<f64>, &'static str);
 
 /// The defaults are the preset `dry_bed`.
-const BED: [Parameter; 17] = [
-    ("porosity", NONE, 0.5, 1e-4..=0.9999),
-    ("porosity_gain", NONE, 0.015, -1.0..=1.0),
-    ("permeability", "m2", 1e-9, 1e-24..=1e6),
-    ("added_mass", NONE, 0.5, 0.0..=100.0),
-    ("heat_exchange", "W/m3/K", 2e4, 0.0..=1e12),
-    ("conductivity", "W/m/K", 1.0, 0.0..=1e6),
-    ("diffusivity", "m2/s", 1.8e-5, 0.0..=1.0),
-    ("inert_density", "kg/m3", 500.0, 0.0..=1e5),
-    ("inert_specific_heat", "J/kg/K", 1000.0, 0.0..=1e9),
-    ("fuel_density", "kg/m3", 20.0, 0.0..=1e5),
-    ("fuel_specific_heat", "J/kg/K", 1800.0, 0.0..=1e9),
-    ("ash_specific_heat", "J/kg/K", 1000.0, 0.0..=1e9),
-    ("ash_yield", NONE, 0.1, 0.0..=1.0),
-    ("oxygen_demand", NONE, 1.2, 0.0..=100.0),
-    ("heat_of_reaction", "J/kg", 1e7, -1e9..=1e9),
-    ("rate_constant", "1/s", 1e6, 0.0..=1e30),
-    ("activation_energy", "J/mol", 8e4, 0.0..=1e7),
+pub(crate) const BED: [Parameter; 17] = [
+    ("porosity", NONE, 0.5, 1e-4..=0.9999, "The share of the fresh bed that is gas."),
+    ("porosity_gain", NONE, 0.015, -1.0..=1.0, "The rise of the porosity on burning out."),
+    ("permeability", "m2", 1e-9, 1e-24..=1e6, "Darcy's. It does not change on burning."),
+    ("added_mass", NONE, 0.5, 0.0..=100.0, "The coefficient χ in the inertia of the gas."),
+    ("heat_exchange", "W/m3/K", 2e4, 0.0..=1e12, "Between solid and gas, per volume."),
+    ("conductivity", "W/m/K", 1.0, 0.0..=1e6, "Of the grains."),
+    ("diffusivity", "m2/s", 1.8e-5, 0.0..=1.0, "Of oxygen in the pores, at 273 K."),
+    ("inert_density", "kg/m3", 500.0, 0.0..=1e5, "Of what does not burn."),
+    ("inert_specific_heat", "J/kg/K", 1000.0, 0.0..=1e9, "Of what does not burn."),
+    ("fuel_density", "kg/m3", 20.0, 0.0..=1e5, "Of the fresh fuel."),
+    ("fuel_specific_heat", "J/kg/K", 1800.0, 0.0..=1e9, "Of the fuel."),
+    ("ash_specific_heat", "J/kg/K", 1000.0, 0.0..=1e9, "Of the ash."),
+    ("ash_yield", NONE, 0.1, 0.0..=1.0, "Ash per mass of fuel. The rest becomes gas."),
+    ("oxygen_demand", NONE, 1.2, 0.0..=100.0, "Oxygen per mass of fuel."),
+    ("heat_of_reaction", "J/kg", 1e7, -1e9..=1e9, "Given off per mass of fuel."),
+    ("rate_constant", "1/s", 1e6, 0.0..=1e30, "The factor in Arrhenius's law."),
+    ("activation_energy", "J/mol", 8e4, 0.0..=1e7, "In Arrhenius's law."),
 ];
 /// Air.
-const GAS: [Parameter; 5] = [
-    ("molar_mass", "kg/mol", 0.029, 1e-3..=0.5),
-    ("specific_heat", "J/kg/K", 1000.0, 1.0..=1e6),
-    ("conductivity", "W/m/K", 0.04, 0.0..=1e6),
+pub(crate) const GAS: [Parameter; 5] = [
+    ("molar_mass", "kg/mol", 0.029, 1e-3..=0.5, "Of the ideal gas."),
+    ("specific_heat", "J/kg/K", 1000.0, 1.0..=1e6, "At constant pressure."),
+    ("conductivity", "W/m/K", 0.04, 0.0..=1e6, "Of the gas."),
     // 1.458e-6 T^1.5 / (T + 110.4 K) Pa s
-    ("viscosity", "Pa*s", 1.846_001_519e-5, 1e-9..=1.0),
-    ("sutherland_temperature", "K", 110.4, 0.0..=1e4),
+    ("viscosity", "Pa*s", 1.846_001_519e-5, 1e-9..=1.0, "At 300 K."),
+    ("sutherland_temperature", "K", 110.4, 0.0..=1e4, "In Sutherland's law of viscosity."),
 ];
 /// That the viscosity is given for.
 const VISCOSITY_TEMPERATURE: f64 = 300.0;
-const AMBIENT: [Parameter; 4] = [
-    ("temperature", "K", 300.0, TEMPERATURES),
-    ("pressure", "Pa", 101_325.0, 1.0..=1e8),
-    ("oxygen", NONE, 0.23, 0.0..=1.0),
-    ("gravity", "m/s2", 9.81, 0.0..=1e6),
+pub(crate) const AMBIENT: [Parameter; 4] = [
+    ("temperature", "K", 300.0, TEMPERATURES, "Of the atmosphere."),
+    ("pressure", "Pa", 101_325.0, 1.0..=1e8, "At a height of 0."),
+    ("oxygen", NONE, 0.23, 0.0..=1.0, "Its mass fraction."),
+    ("gravity", "m/s2", 9.81, 0.0..=1e6, "Down y or z."),
 ];
 /// An object, its key, its unit, the least usual value, and the unit that a lesser one suggests.
 const SLIPS: [(&str, &str, &str, f64, &str); 3] = [
@@ -76,7 +76,7 @@ pub(super) fn overpressures(air: &Air) -> RangeInclusive<f64> {
 }
 
 /// As a scene would have it.
-pub(super) fn spelt(value: f64, unit: &str) -> Value {
+pub(crate) fn spelt(value: f64, unit: &str) -> Value {
     if unit == NONE { value.into() } else { format!("{value:?} {unit}").into() }
 }
 
@@ -89,7 +89,7 @@ fn values<const N: usize>(
 ) -> Result<[f64; N]> {
     object.keys(&[&table.each_ref().map(|own| own.0)[..], further].concat())?;
     let mut values = defaults.unwrap_or([0.0; N]);
-    for ((key, unit, _, range), value) in table.iter().zip(&mut values) {
+    for ((key, unit, _, range, _), value) in table.iter().zip(&mut values) {
         let Some(field) = object.get(key) else {
             defaults.ok_or_else(|| {
                 object.error(format!("the key {key:?} is missing; give it, or \"preset\": \"dry_bed\""))

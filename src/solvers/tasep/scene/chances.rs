@@ -32,7 +32,7 @@ pub(super) fn chance(field: &Field, warnings: &mut Vec<Warning>) -> Result<Chanc
 }
 
 fn from_file(path: &Field, field: &Field) -> Result<Vec<f64>> {
-    field.keys(&["path", "column"])?;
+    field.keys(&["file", "column"])?;
     let file = path.file()?;
     let (rows, unit) =
         columns::read_one(&file, field.optional("column", Field::text)?).map_err(|cause| path.error(cause))?;
@@ -45,7 +45,7 @@ fn from_file(path: &Field, field: &Field) -> Result<Vec<f64>> {
 }
 
 fn with_defects(field: &Field, count: usize) -> Result<Vec<f64>> {
-    field.keys(&["bulk", "defects", "path"])?;
+    field.keys(&["bulk", "defects", "file"])?;
     let (bulk, mut given) = (probability(&field.require("bulk")?)?, vec![None; count]);
     for item in field.require("defects")?.items()? {
         item.keys(&["name", "site", "value"])?;
@@ -60,10 +60,10 @@ fn with_defects(field: &Field, count: usize) -> Result<Vec<f64>> {
 /// For each site that has another ahead; or one, if they are alike.
 pub(super) fn hops(field: &Field, sites: usize, is_open: bool, warnings: &mut Vec<Warning>) -> Result<Vec<Chance>> {
     let count = sites - usize::from(is_open);
-    let values = match field.get("path") {
+    let values = match field.get("file") {
         Some(path) => from_file(&path, field)?,
         None if field.is_list() => field.items()?.iter().map(probability).collect::<Result<_>>()?,
-        None if field.entries().is_ok() => with_defects(field, count)?,
+        None if field.is_object() => with_defects(field, count)?,
         None => return Ok(vec![chance(field, warnings)?]),
     };
     if values.len() != count {

@@ -10,22 +10,6 @@ use crate::error::Result;
 use crate::output::Warning;
 use crate::scene::Field;
 
-pub(super) const KEYS: &[&str] = &[
-    "lattice",
-    "update",
-    "hop_probability",
-    "follow_probability",
-    "start",
-    "bond",
-    "warm_up",
-    "times",
-    "rates_from",
-    "samples",
-    "seed",
-    "profiles",
-    "histogram_bins",
-    "picture_steps",
-];
 /// Of sites times times: with more, profiles are kept only on request; and at the most.
 const PROFILE_VALUES: [usize; 2] = [1_000_000, 100_000_000];
 

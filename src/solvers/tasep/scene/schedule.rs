@@ -38,7 +38,7 @@ pub(super) fn read(
     warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Ensemble>, Option<Vec<f64>>)> {
     let (field, samples) = (root.require("times")?, for_each_size(&root.require("samples")?, processes.len())?);
-    let is_scaled = field.entries().is_ok();
+    let is_scaled = field.is_object();
     let list = if is_scaled { field.variant(&["scaled"])?.1 } else { field };
     let read = |item: &Field| if is_scaled { item.non_negative() } else { steps(item).map(|steps| steps as f64) };
     let given = list.one_or_many().iter().map(read).collect::<Result<Vec<_>>>()?;
