@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::arguments::{Bench, Compare};
-use super::compute::{folder_or, open, verdict};
+use super::defaults::{folder_or, open};
+use super::ending::verdict;
 use super::signals::{self, go_on};
 use super::terminal::{self, note, say};
 use crate::error::{Error, ErrorKind, Result};

@@ -6,10 +6,11 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::arguments::{Computing, Merge, Resume, Run, Running, Solve};
-use super::compute::{conclude, folder_or, open};
+use super::defaults::{folder_or, open};
+use super::ending::{FAILED, conclude};
 use super::progress::Meter;
 use super::terminal::{self, note, say};
-use super::{FAILED, signals, study};
+use super::{signals, study};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::numerics::shard::Shard;

@@ -3,7 +3,10 @@
 
 mod arguments;
 mod bench;
-mod compute;
+mod check;
+mod defaults;
+mod ending;
+mod fold;
 mod jobs;
 mod lists;
 mod progress;
@@ -19,13 +22,10 @@ use std::time::Duration;
 
 use clap::Parser;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::run::cluster::{self, Cluster};
 use arguments::Command;
-
-const FAILED: u8 = 1;
-const BAD_INPUT: u8 = 2;
-const INTERRUPTED: u8 = 130;
+use ending::report;
 
 /// A rank that fails waits so long for rank 0 to report the same fault, and end the job.
 const DEFERENCE: Duration = Duration::from_secs(3);
@@ -80,8 +80,8 @@ fn execute(command: Command, cluster: &Cluster) -> Result<ExitCode> {
         Command::Resume(options) => jobs::resume(&options, cluster),
         Command::Merge(options) => jobs::merge(&options),
         Command::Solve(options) => jobs::solve(&options, cluster),
-        Command::Check(options) => compute::check(&options),
-        Command::Fold(options) => compute::fold(&options),
+        Command::Check(options) => check::run(&options),
+        Command::Fold(options) => fold::run(&options),
         Command::Verify(options) => verify::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::Compare(options) => bench::compare(&options),
@@ -91,10 +91,4 @@ fn execute(command: Command, cluster: &Cluster) -> Result<ExitCode> {
         Command::Devices { json } => Ok(lists::devices(json)),
         Command::Materials { filter, json } => lists::materials(filter.as_deref(), json),
     }
-}
-
-/// Prints `error`, and gives its exit code.
-fn report(whose: &str, error: &Error) -> u8 {
-    terminal::note(format!("error: {whose}{error}"));
-    if error.kind() == ErrorKind::Input { BAD_INPUT } else { FAILED }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use signal_hook::consts as signals;
 use signal_hook::flag;
 
-use super::INTERRUPTED;
+use super::ending::INTERRUPTED;
 
 /// A second Ctrl-C counts only after this: `timeout` and launchers send one signal twice.
 const ECHO: Duration = Duration::from_millis(300);

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::arguments::Running;
-use super::compute::open;
+use super::defaults::open;
+use super::ending::{FAILED, INTERRUPTED};
 use super::terminal::{self, note, say};
-use super::{FAILED, INTERRUPTED, jobs, signals};
+use super::{jobs, signals};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::{Folder, Status, Variant};

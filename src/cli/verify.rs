@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::arguments::Verify;
-use super::compute::open;
+use super::defaults::open;
+use super::ending::{FAILED, INTERRUPTED};
 use super::signals::{self, go_on};
 use super::terminal::{self, note, say};
-use super::{FAILED, INTERRUPTED};
 use crate::error::{Error, Result};
 use crate::formats::number::significant;
 use crate::gpu::DeviceInfo;
