@@ -6,22 +6,34 @@
 //! use std::ops::ControlFlow;
 //! use wgphys::{Device, Scene};
 //!
-//! let scene = Scene::load("scenes/photon/nai_detector.json", &["histories=2e4"])?;
+//! let text = r#"{
+//!     "version": 1, "solver": "heat", "units": "SI", "time": "steady",
+//!     "grid": { "x": { "from": 0, "to": "10 cm", "count": 50 } },
+//!     "materials": { "steel": { "conductivity": 50 } },
+//!     "regions": [{ "material": "steel" }],
+//!     "boundaries": [{ "side": "x_min", "temperature": 300 }, { "side": "x_max", "heat_flux": 0 }],
+//!     "probes": { "end": "10 cm" }
+//! }"#;
+//! let scene = Scene::parse(text, "wall.json", &["boundaries.1.heat_flux=20 kW/m2"])?;
 //! let device = Device::open(None, false)?;
 //! let summary = scene.run(&device, |progress| {
 //!     println!("{} {}", progress.done, progress.unit);
 //!     ControlFlow::Continue(())
 //! })?;
-//! let absorbed = summary.result("absorbed_energy.crystal").unwrap();
-//! println!("{} {}", absorbed.values()[0], absorbed.unit());
 //! assert!(summary.passed());
+//!
+//! // 300 K + q L / k
+//! let end = summary.result("temperature.end").unwrap();
+//! assert!((end.values()[0] - 340.0).abs() < 1e-4 && end.unit() == "K");
+//! let field = summary.result("field.temperature").unwrap();
+//! assert_eq!((field.axis_names(), field.shape()), (vec!["x"], vec![50]));
 //! # Ok::<(), wgphys::Error>(())
 //! ```
 //!
 //! To solve a sparse system without a scene, see [`SparseMatrix`].
 
 #![deny(unsafe_code)]
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 
 #[doc(hidden)]
 pub mod cli;

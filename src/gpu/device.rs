@@ -25,6 +25,12 @@ pub struct Device {
     address: String,
 }
 
+impl std::fmt::Debug for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("Device").field(&self.name()).finish()
+    }
+}
+
 /// How a summary records a device.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct DeviceInfo {

@@ -104,9 +104,19 @@ impl Quantity {
         &self.name
     }
 
+    /// What it is, in a phrase.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
     /// Its unit, as a scene would spell it; `1` for a pure number.
     pub fn unit(&self) -> &str {
         &self.unit
+    }
+
+    /// The name of each axis, such as `time` or `r`; empty for a single number.
+    pub fn axis_names(&self) -> Vec<&str> {
+        self.axes.iter().map(|axis| axis.name.as_str()).collect()
     }
 
     /// The length of each axis; empty for a single number.
@@ -116,7 +126,7 @@ impl Quantity {
 
     /// The edges of the bins along the axis called `axis`, if it has bins.
     pub fn edges(&self, axis: &str) -> Option<&[f64]> {
-        match &self.axes.iter().find(|candidate| candidate.name == axis)?.coordinates {
+        match self.coordinates(axis)? {
             Coordinates::Bins { edges, .. } => Some(edges),
             _ => None,
         }
@@ -124,10 +134,22 @@ impl Quantity {
 
     /// The coordinates along the axis called `axis`, if it has points, such as times.
     pub fn points(&self, axis: &str) -> Option<&[f64]> {
-        match &self.axes.iter().find(|candidate| candidate.name == axis)?.coordinates {
+        match self.coordinates(axis)? {
             Coordinates::Points { values, .. } => Some(values),
             _ => None,
         }
+    }
+
+    /// The names along the axis called `axis`, if it has named things, such as bodies.
+    pub fn labels(&self, axis: &str) -> Option<&[String]> {
+        match self.coordinates(axis)? {
+            Coordinates::Labels { labels } => Some(labels),
+            _ => None,
+        }
+    }
+
+    fn coordinates(&self, axis: &str) -> Option<&Coordinates> {
+        Some(&self.axes.iter().find(|candidate| candidate.name == axis)?.coordinates)
     }
 
     /// The values, with the last axis varying fastest.

@@ -96,6 +96,11 @@ impl Summary {
         &self.checks
     }
 
+    /// What the model leaves out, and what the numbers are per.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// What may make the results mislead.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings

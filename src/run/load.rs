@@ -1,5 +1,6 @@
 //! From a file to a scene that is ready to run.
 
+use std::fmt;
 use std::path::Path;
 use std::time::Instant;
 
@@ -30,6 +31,12 @@ pub struct Scene {
     pub(crate) understood: Value,
     pub(super) expectations: Vec<Expectation>,
     pub(super) load_seconds: f64,
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Scene").field("path", &self.source.path).field("solver", &self.solver).finish_non_exhaustive()
+    }
 }
 
 impl Scene {
