@@ -192,3 +192,24 @@ fn a_plates_history_leaves_frames_tables_and_plots() {
         desk.read("run/summary.json").contains(r#""status": "collapsed""#) && !desk.path("run/fields.pvd").exists()
     );
 }
+
+#[test]
+fn a_scene_may_point_its_editor_to_the_schema() {
+    let desk = Desk::new();
+    let schema: Value = serde_json::from_str(&desk.call("schema", &[]).stdout).unwrap();
+    assert_eq!(schema["properties"]["solver"]["enum"].as_array().unwrap().len(), 7);
+    desk.write("edited.json", SCENE.replacen('{', r#"{ "$schema": "wgphys.schema.json","#, 1));
+    assert_eq!(desk.json("check edited.json", &[])["scene"], desk.json("check scene.json", &[])["scene"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_commands_flags_and_examples() {
+    let script = Desk::new().call("completions bash", &[]).stdout;
+    for (typed, completed) in [("res", "resume"), ("run --overw", "--overwrite"), ("new tracy", "tracy_widom")] {
+        let press_tab = r#"COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+            _wgphys wgphys "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
+        let session = format!("{script}\nCOMP_WORDS=(wgphys {typed})\n{press_tab}");
+        assert_eq!(Outcome::of(assert_cmd::Command::new("bash").write_stdin(session)).stdout.trim(), completed);
+    }
+}

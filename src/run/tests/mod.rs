@@ -1,6 +1,9 @@
 //! What the command line cannot bring about.
 
 mod limits;
+mod manual;
+mod mutants;
+mod schema;
 
 use std::ops::ControlFlow;
 use std::path::Path;

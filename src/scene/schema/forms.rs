@@ -37,15 +37,19 @@ pub(crate) fn file(help: &str) -> Schema {
 
 /// The keys of a reference to a result.
 pub(crate) fn selection() -> Schema {
-    object()
-        .required("result", text(), "A result's name, as `wgphys check` lists them.")
-        .key("index", count().one_or_many(), "For an array: fixes its leading axes. It counts from 0.")
+    object().required("result", text(), "A result's name, as `wgphys check` lists them.").key(
+        "index",
+        count().one_or_many(),
+        "For an array: fixes its leading axes. It counts from 0.",
+    )
 }
 
 pub(crate) fn placement() -> Schema {
-    let turn = object()
-        .required("axis", direction(), "Through the origin.")
-        .required("angle", quantity(ANGLE), "Counter-clockwise about the axis.");
+    let turn = object().required("axis", direction(), "Through the origin.").required(
+        "angle",
+        quantity(ANGLE),
+        "Counter-clockwise about the axis.",
+    );
     object()
         .key("axis", direction(), "The direction that its own z takes.")
         .key("rotation", turn.one_or_many(), "In place of axis: turns about the origin, in order.")
@@ -74,9 +78,11 @@ pub(crate) fn table() -> Schema {
 }
 
 pub(crate) fn formula(variables: &str) -> Schema {
-    object()
-        .key("formula", text(), &format!("In {variables}, and in SI and kelvin."))
-        .key("units", words(&["SI"]), "Confirms that the formula is in SI, where the scene is not.")
+    object().key("formula", text(), &format!("In {variables}, and in SI and kelvin.")).key(
+        "units",
+        words(&["SI"]),
+        "Confirms that the formula is in SI, where the scene is not.",
+    )
 }
 
 /// What varies with time.
@@ -92,9 +98,11 @@ pub(crate) fn drive(dimension: Dimension) -> Schema {
         .required("center", quantity(TIME), "The time of the peak.")
         .required("sigma", quantity(TIME), "The standard deviation.")
         .key("peak", quantity(dimension), "The value at the peak. Default 1 for a factor.");
-    let shapes = object()
-        .key("pulses", pulses.with(off.clone()), "One square pulse, or a train.")
-        .key("gaussian", gaussian.with(off), "A bell in time.");
+    let shapes = object().key("pulses", pulses.with(off.clone()), "One square pulse, or a train.").key(
+        "gaussian",
+        gaussian.with(off),
+        "A bell in time.",
+    );
     quantity(dimension).or(table().with(formula("t")).with(shapes))
 }
 

@@ -47,9 +47,11 @@ fn contact() -> Schema {
 }
 
 fn source() -> Schema {
-    let bell = object()
-        .required("sigma", length(), "The standard deviation. A beam's 1/e² radius is twice that.")
-        .key("center", length(), "Default 0.");
+    let bell = object().required("sigma", length(), "The standard deviation. A beam's 1/e² radius is twice that.").key(
+        "center",
+        length(),
+        "Default 0.",
+    );
     let varying = |dimension: Dimension| quantity(dimension).or(forms::formula("the grid's axes"));
     forms::source()
         .key("power_density", varying(POWER_DENSITY), "In place of power: per volume, at the Gaussian's peak.")

@@ -8,9 +8,11 @@ use crate::scene::units::{ACTIVITY, ANGLE, AREA, DENSITY, ENERGY, FLUENCE, FLUEN
 
 pub(super) fn keys() -> Schema {
     let target = forms::selection().required("relative", amount(), "The standard error that every value must reach.");
-    let stop = object()
-        .key("time", quantity(TIME), "Of computing.")
-        .key("uncertainty", target, "A relative error of one result.");
+    let stop = object().key("time", quantity(TIME), "Of computing.").key(
+        "uncertainty",
+        target,
+        "A relative error of one result.",
+    );
     object()
         .key("materials", material().by_name(), "Your own, by name. They hide built-in ones.")
         .key("surroundings", material(), "The material outside all bodies, without end. Default vacuum.")
@@ -79,10 +81,11 @@ fn beam() -> Schema {
     let origin = object().required("position", point(), "Of the source.");
     let aim = object().required("direction", direction(), "Of the beam's axis.");
     let center = object().required("center", point(), "Of the field.");
-    let field = object()
-        .with(center.clone())
-        .required("size", length().array(2), "[width, height] of the field.")
-        .key("width_direction", direction(), "Turns the field about the beam.");
+    let field = object().with(center.clone()).required("size", length().array(2), "[width, height] of the field.").key(
+        "width_direction",
+        direction(),
+        "Turns the field about the beam.",
+    );
     let pencil = origin.clone().with(aim.clone());
     let cone = pencil.clone().required("half_angle", quantity(ANGLE), "Up to 180 deg.");
     let disc = center.with(aim.clone()).required("radius", length(), "Of the field.");
@@ -99,9 +102,11 @@ fn beam() -> Schema {
 fn spectrum() -> Schema {
     let weight = object().key("intensity", amount(), "Relative, or per decay. One that is alone needs none.");
     let line = weight.clone().required("energy", quantity(ENERGY), "Of the photons.");
-    let group = weight
-        .required("from", quantity(ENERGY), "The lowest energy.")
-        .required("to", quantity(ENERGY), "The highest energy.");
+    let group = weight.required("from", quantity(ENERGY), "The lowest energy.").required(
+        "to",
+        quantity(ENERGY),
+        "The highest energy.",
+    );
     object()
         .key("lines", line.list(), "Single energies.")
         .key("groups", group.list(), "Flat ranges of energy.")

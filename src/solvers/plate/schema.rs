@@ -45,9 +45,11 @@ fn geometry() -> Schema {
 }
 
 fn material() -> Schema {
-    let term = object()
-        .required("fraction", amount(), "g, the share of the modulus that relaxes.")
-        .required("time", quantity(TIME), "τ, the relaxation time.");
+    let term = object().required("fraction", amount(), "g, the share of the modulus that relaxes.").required(
+        "time",
+        quantity(TIME),
+        "τ, the relaxation time.",
+    );
     object()
         .required("young_modulus", quantity(STRESS), "The instant one, E₀.")
         .required("poisson_ratio", number(), "From -0.99 to 0.5.")
@@ -58,9 +60,11 @@ fn material() -> Schema {
 
 fn load() -> Schema {
     let size = |dimension: Dimension| quantity(dimension).or(forms::table());
-    let patch = object()
-        .required("shape", shape(), "The area that is loaded.")
-        .required("pressure", size(PRESSURE), "On that area.");
+    let patch = object().required("shape", shape(), "The area that is loaded.").required(
+        "pressure",
+        size(PRESSURE),
+        "On that area.",
+    );
     let force = object().required("position", point(), "[x, y].").required("force", size(FORCE), "At that point.");
     object()
         .key("pressure", size(PRESSURE), "On all the material, and not over the holes.")

@@ -34,16 +34,20 @@ fn parameters(table: &[Parameter], origin: &str) -> Schema {
 
 fn boundary() -> Schema {
     let mass_flux = drive(Dimension::of("kg/m2/s"));
-    let entering = object()
-        .key("temperature", drive(TEMPERATURE), "Of the gas that comes in. Default: ambient.")
-        .key("oxygen", drive(Dimension::of(NONE)), "Its mass fraction in that gas. Default: ambient.");
+    let entering = object().key("temperature", drive(TEMPERATURE), "Of the gas that comes in. Default: ambient.").key(
+        "oxygen",
+        drive(Dimension::of(NONE)),
+        "Its mass fraction in that gas. Default: ambient.",
+    );
     let open = object()
         .key("overpressure", drive(PRESSURE), "Above the still atmosphere at the same height. Default 0.")
         .key("oxygen_transfer", mass_flux.clone(), "Adds diffusion through a film. Default 0.");
     let inflow = object().required("mass_flux", mass_flux, "Into the bed. A negative one sucks.");
-    let convection = object()
-        .required("coefficient", drive(HEAT_TRANSFER), "Of heat transfer.")
-        .key("ambient", drive(TEMPERATURE), "The temperature of the surroundings. Default: ambient.");
+    let convection = object().required("coefficient", drive(HEAT_TRANSFER), "Of heat transfer.").key(
+        "ambient",
+        drive(TEMPERATURE),
+        "The temperature of the surroundings. Default: ambient.",
+    );
     forms::patch()
         .key("open", open.with(entering.clone()), "Held at a pressure: gas goes in or out as the flow decides.")
         .key("inflow", inflow.with(entering), "In place of open: a forced flow.")

@@ -28,9 +28,11 @@ fn lattice() -> Schema {
         .required("sites", count().one_or_many(), "L, or a rising list of sizes.")
         .key("particles", count().one_or_many(), "At the start: for all sizes, or for each.")
         .key("density", amount(), "In place of particles: their share of the sites.");
-    let ends = object()
-        .required("entry", amount(), "α, the probability that an empty first site is filled.")
-        .required("exit", amount(), "β, the probability that the last site is left.");
+    let ends = object().required("entry", amount(), "α, the probability that an empty first site is filled.").required(
+        "exit",
+        amount(),
+        "β, the probability that the last site is left.",
+    );
     object()
         .key("ring", ring.clone(), "The last site leads to the first.")
         .key("open", ring.with(ends), "Particles enter at one end, and leave at the other.")
@@ -38,9 +40,8 @@ fn lattice() -> Schema {
 }
 
 fn hops() -> Schema {
-    let defect = forms::name()
-        .required("site", count(), "That the hop leaves.")
-        .required("value", amount(), "Its probability.");
+    let defect =
+        forms::name().required("site", count(), "That the hop leaves.").required("value", amount(), "Its probability.");
     let listed = object()
         .key("bulk", amount(), "The probability of the sites that have no defect.")
         .key("defects", defect.list(), "The sites that differ from the bulk.")

@@ -91,7 +91,9 @@ pub(super) fn map(field: &Field, oscillates: bool, findings: &mut Findings) -> R
     }
     let precedence = field.count_or("precedence", 0..=1000, 0)? as u32;
     if precedence > 0 && oscillates && !electric {
-        return Err(field.require("precedence")?.error("an RF magnetic field adds to the magnet, and cannot replace it"));
+        return Err(field
+            .require("precedence")?
+            .error("an RF magnetic field adds to the magnet, and cannot replace it"));
     }
     let (grid, confines) = (
         Grid { electric, axisymmetric, origin, spacing, counts },

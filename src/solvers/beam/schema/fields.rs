@@ -6,9 +6,11 @@ use crate::scene::schema::{Schema, count, flag, number, object, quantity, text, 
 use crate::scene::units::{ANGLE, ELECTRIC_FIELD, ENERGY, FREQUENCY, MAGNETIC_FIELD, VOLTAGE};
 
 pub(super) fn source() -> Schema {
-    let uniform = object()
-        .key("electric", quantity(ELECTRIC_FIELD).array(3), "Along x, y and z.")
-        .key("magnetic", quantity(MAGNETIC_FIELD).array(3), "Along x, y and z.");
+    let uniform = object().key("electric", quantity(ELECTRIC_FIELD).array(3), "Along x, y and z.").key(
+        "magnetic",
+        quantity(MAGNETIC_FIELD).array(3),
+        "Along x, y and z.",
+    );
     forms::name()
         .key("median_plane", median_plane(), "Bz(r, θ) from a file.")
         .key("map", map(), "E or B on a grid, from a file.")
@@ -52,15 +54,19 @@ fn map() -> Schema {
 }
 
 fn magnet(field: &str) -> Schema {
-    object()
-        .required("field", quantity(MAGNETIC_FIELD), field)
-        .key("outer_radius", length(), "Beyond it, ions are lost.")
+    object().required("field", quantity(MAGNETIC_FIELD), field).key(
+        "outer_radius",
+        length(),
+        "Beyond it, ions are lost.",
+    )
 }
 
 fn power_law() -> Schema {
-    magnet("Bz at the radius.")
-        .required("radius", length(), "Where the field is given.")
-        .required("index", number(), "The field index n.")
+    magnet("Bz at the radius.").required("radius", length(), "Where the field is given.").required(
+        "index",
+        number(),
+        "The field index n.",
+    )
 }
 
 fn sector() -> Schema {

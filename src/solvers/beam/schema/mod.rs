@@ -8,9 +8,11 @@ use crate::scene::schema::{Schema, amount, count, flag, number, object, quantity
 use crate::scene::units::{ANGLE, ENERGY, FREQUENCY, LENGTH, TIME};
 
 pub(super) fn keys() -> Schema {
-    let probe = object()
-        .required("radius", forms::bins(LENGTH), "The bins in which crossings are counted.")
-        .key("azimuth", quantity(ANGLE), "Default 0.");
+    let probe = object().required("radius", forms::bins(LENGTH), "The bins in which crossings are counted.").key(
+        "azimuth",
+        quantity(ANGLE),
+        "Default 0.",
+    );
     object()
         .required("species", species(), "A name, any nuclide such as 12C6+, or a charge and a mass.")
         .key("rf_frequency", quantity(FREQUENCY), "Of the dees, and of the bunches.")
@@ -44,9 +46,11 @@ fn file_units(keys: &[&str]) -> Schema {
 }
 
 fn species() -> Schema {
-    let defined = object()
-        .required("charge", amount(), "A whole number of e, or a quantity.")
-        .required("mass", amount(), "Of the ion, such as \"12 u\".");
+    let defined = object().required("charge", amount(), "A whole number of e, or a quantity.").required(
+        "mass",
+        amount(),
+        "Of the ion, such as \"12 u\".",
+    );
     such_as(&["proton", "H-", "deuteron", "alpha", "H2+", "electron", "12C6+"]).or(defined)
 }
 
