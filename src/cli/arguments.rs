@@ -144,13 +144,13 @@ pub(super) struct Solve {
     #[arg(long, value_name = "B.mtx")]
     pub rhs: Option<String>,
     /// The relative residual to reach [default: 1e-8]
-    #[arg(long, value_name = "T", value_parser = positive)]
+    #[arg(long, value_name = "T", value_parser = residual)]
     pub tolerance: Option<f64>,
     #[command(flatten)]
     pub running: Running,
 }
 
-fn positive(text: &str) -> Result<f64, &'static str> {
+fn residual(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| *number > 0.0 && *number < 1.0).ok_or("expected a positive number below 1")
 }
 

@@ -36,8 +36,8 @@ pub(super) fn run(options: &Fold) -> Result<ExitCode> {
     };
     terminal::warnings(&summary.warnings);
     let Some(path) = &options.out else { return Ok(conclude(&summary, None, options.json)) };
-    if path.canonicalize().ok() == options.run.canonicalize().ok() {
-        return Err(Error::input(format!("{}: this holds the response itself; choose another --out", path.display())));
+    if same_file::is_same_file(path, &options.run).unwrap_or(false) {
+        return Err(Error::within(path, ": this holds the response itself; choose another --out"));
     }
     let written = Writer::new(path, options.overwrite, &summary.results)?.results(&summary, &[], false)?;
     Ok(conclude(&summary, Some((written, path)), options.json))

@@ -4,11 +4,14 @@
 mod arguments;
 mod bench;
 mod check;
+mod completion;
 mod defaults;
+mod devices;
 mod ending;
 mod fold;
 mod jobs;
-mod lists;
+mod materials;
+mod new;
 mod progress;
 mod signals;
 mod study;
@@ -85,10 +88,10 @@ fn execute(command: Command, cluster: &Cluster) -> Result<ExitCode> {
         Command::Verify(options) => verify::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::Compare(options) => bench::compare(&options),
-        Command::New { example, out } => lists::new(example.as_deref(), &out),
-        Command::Schema => Ok(lists::schema()),
-        Command::Completions { shell } => Ok(lists::completions(shell)),
-        Command::Devices { json } => Ok(lists::devices(json)),
-        Command::Materials { filter, json } => lists::materials(filter.as_deref(), json),
+        Command::New { example, out } => new::run(example.as_deref(), &out),
+        Command::Schema => Ok(completion::schema()),
+        Command::Completions { shell } => Ok(completion::script(shell)),
+        Command::Devices { json } => Ok(devices::run(json)),
+        Command::Materials { filter, json } => materials::run(filter.as_deref(), json),
     }
 }

@@ -26,6 +26,10 @@ use catalogue::{benchmark_scene, example, reference, scaled_count};
 pub(crate) static SOLVERS: [Solver; 7] =
     [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, tasep::SOLVER, heat::SOLVER, porous::SOLVER];
 
+pub(crate) fn examples() -> impl Iterator<Item = &'static Example> {
+    SOLVERS.iter().flat_map(|solver| solver.examples)
+}
+
 pub(crate) struct Solver {
     pub name: &'static str,
     /// Its keys at the top of a scene.

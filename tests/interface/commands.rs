@@ -209,7 +209,7 @@ fn bash_completes_commands_flags_and_examples() {
     for (typed, completed) in [("res", "resume"), ("run --overw", "--overwrite"), ("new tracy", "tracy_widom")] {
         let press_tab = r#"COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
             _wgphys wgphys "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
-        let session = format!("{script}\nCOMP_WORDS=(wgphys {typed})\n{press_tab}");
-        assert_eq!(Outcome::of(assert_cmd::Command::new("bash").write_stdin(session)).stdout.trim(), completed);
+        let input = format!("{script}\nCOMP_WORDS=(wgphys {typed})\n{press_tab}");
+        assert_eq!(Outcome::of(assert_cmd::Command::new("bash").write_stdin(input)).stdout.trim(), completed);
     }
 }
