@@ -105,14 +105,12 @@ impl Gpu {
     }
 
     fn size_and_usage<T>(&self, label: &str, len: usize, kind: BufferBindingType) -> Result<(u64, BufferUsages)> {
-        let limits = self.device.limits();
         let (usage, limit) = match kind {
-            BufferBindingType::Uniform => (BufferUsages::UNIFORM, limits.max_uniform_buffer_binding_size),
-            BufferBindingType::Storage { .. } => (BufferUsages::STORAGE, limits.max_storage_buffer_binding_size),
+            BufferBindingType::Uniform => (BufferUsages::UNIFORM, self.device.limits().max_uniform_buffer_binding_size),
+            BufferBindingType::Storage { .. } => (BufferUsages::STORAGE, self.max_storage()),
         };
         // An empty binding is invalid.
         let size = (len.max(1) as u64).saturating_mul(size_of::<T>() as u64);
-        let limit = limit.min(limits.max_buffer_size);
         if size > limit {
             let (size, limit) = (bytes(size), self.limit_of(limit));
             return Err(

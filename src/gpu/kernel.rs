@@ -20,8 +20,9 @@ pub(crate) struct Kernel {
     pub(super) offset: Option<u32>,
 }
 
-/// Kernels, each with its number of workgroups.
-pub(crate) type Dispatches = Vec<(Kernel, u32)>;
+/// A kernel, with its number of workgroups.
+pub(crate) type Dispatch = (Kernel, u32);
+pub(crate) type Dispatches = Vec<Dispatch>;
 
 #[derive(PartialEq, Eq, Hash)]
 struct Recipe {

@@ -25,7 +25,7 @@ pub(crate) use buffer::{Binding, Buffer};
 pub(crate) use context::Gpu;
 pub use device::Device;
 pub(crate) use device::{DeviceInfo, adapters};
-pub(crate) use kernel::{Dispatches, Kernel};
+pub(crate) use kernel::{Dispatch, Dispatches, Kernel};
 pub(crate) use pacer::Pacer;
 pub(crate) use real::Real;
 pub(crate) use record::record;

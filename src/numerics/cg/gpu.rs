@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Cg, DIVERGENCE, Goal, HISTORY, Preconditioner, State, Verdict};
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, StageTimes, Stream, wgsl};
+use crate::gpu::{Binding, Buffer, Dispatch, Gpu, Real, Shader, StageTimes, Stream, wgsl};
 use crate::numerics::multigrid;
 
 const WORKGROUP_SIZE: usize = 256;
@@ -21,9 +21,6 @@ pub(super) const NORMS: usize = 14;
 // Places among the partial sums.
 pub(super) const RESIDUAL_SUMS: usize = 0;
 pub(super) const CURVATURE_SUMS: usize = MAX_GROUPS;
-
-/// A kernel, with its workgroups.
-pub(super) type Dispatch = (Kernel, u32);
 
 /// A matrix, stored or not, as WGSL that gives `apply(i)`: row i of its product with `z`.
 pub(crate) struct GpuOperator {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::gpu::{CURVATURE_SUMS, Dispatch, RESIDUAL_SUMS, VERDICTS, shader};
+use super::gpu::{CURVATURE_SUMS, RESIDUAL_SUMS, VERDICTS, shader};
 use super::strips::Strips;
 use super::{Cg, Goal, GpuCg, GpuOperator, Preconditioner, State, Verdict};
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Real, Shader, StageTimes, wgsl};
+use crate::gpu::{Buffer, Dispatch, Gpu, Kernel, Real, Shader, StageTimes, wgsl};
 use crate::numerics::strip::Strip;
 
 /// What comes before the border in `outgoing` of `cg_border.wgsl`.

@@ -4,7 +4,7 @@ use super::smoother::WEIGHTS;
 use super::{Hierarchy, Step};
 use crate::numerics::vector::{short_dot, update};
 
-pub(crate) struct CpuCycle {
+pub(in crate::numerics) struct CpuCycle {
     hierarchy: Hierarchy,
     steps: Vec<(usize, Step)>,
     /// For each level: b, x, t, and room for a sweep's residual.

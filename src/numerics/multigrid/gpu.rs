@@ -6,14 +6,12 @@ use rayon::prelude::*;
 use super::smoother::WEIGHTS;
 use super::{Hierarchy, Level, Step};
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Real, Shader, wgsl};
+use crate::gpu::{Buffer, Dispatch, Gpu, Real, Shader, wgsl};
 use crate::numerics::sparse::Sparse;
 
 const WORKGROUP_SIZE: usize = 128;
 /// The threads that share a row of the coarsest level.
 const SHARES: usize = 32;
-
-type Dispatch = (Kernel, u32);
 
 fn shader<T: Real>() -> Shader {
     Shader::default().real::<T>().constant("WORKGROUP_SIZE", WORKGROUP_SIZE).include(wgsl!("common/dispatch.wgsl"))
@@ -43,7 +41,7 @@ pub(in crate::numerics) fn coarsest_shader<T: Real>(shares: usize) -> Shader {
 }
 
 /// The dispatches that turn `residual` into `correction`.
-pub(crate) fn gpu_cycle<T: Real>(
+pub(in crate::numerics) fn gpu_cycle<T: Real>(
     gpu: &Gpu,
     hierarchy: &Hierarchy,
     residual: &Buffer<T>,

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-pub(crate) use cpu::CpuCycle;
-pub(crate) use gpu::gpu_cycle;
+pub(super) use cpu::CpuCycle;
+pub(super) use gpu::gpu_cycle;
 
 use super::dense;
 use super::sparse::Sparse;

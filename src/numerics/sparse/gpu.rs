@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Sparse;
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Real, Shader, wgsl};
+use crate::gpu::{Binding, Buffer, Dispatch, Gpu, Real, Shader, wgsl};
 use crate::numerics::cg::{GpuOperator, StripOperator};
 
 /// Their offsets fill WebGPU's 64 KiB uniform buffer.
@@ -120,17 +120,17 @@ fn groups(rows: usize) -> u32 {
 }
 
 /// The operator whose `product` the kernels that come `before` it make.
-fn prepared<T>(product: &Buffer<T>, before: Vec<(Kernel, u32)>) -> GpuOperator {
+fn prepared<T>(product: &Buffer<T>, before: Vec<Dispatch>) -> GpuOperator {
     let shader = Shader::default().include(wgsl!("numerics/operator_product.wgsl"));
     GpuOperator { shader, bindings: vec![product.read_only()], turns: 1, before }
 }
 
-pub(crate) fn strip_shader<T: Real>(within: Shader) -> Shader {
+pub(in crate::numerics) fn strip_shader<T: Real>(within: Shader) -> Shader {
     let files = wgsl!("common/dispatch.wgsl", "numerics/product_strip.wgsl");
     within.real::<T>().constant("WORKGROUP_SIZE", WORKGROUP_SIZE).include(files)
 }
 
-pub(crate) fn operator_shader(diagonals: Option<usize>) -> Shader {
+pub(in crate::numerics) fn operator_shader(diagonals: Option<usize>) -> Shader {
     match diagonals {
         Some(count) => {
             Shader::default().constant("DIAGONALS", count).include(wgsl!("numerics/operator_diagonals.wgsl"))
@@ -139,7 +139,7 @@ pub(crate) fn operator_shader(diagonals: Option<usize>) -> Shader {
     }
 }
 
-pub(crate) fn product_shader<T: Real>() -> Shader {
+pub(in crate::numerics) fn product_shader<T: Real>() -> Shader {
     let files = wgsl!("common/dispatch.wgsl", "numerics/rows.wgsl", "numerics/product_rows.wgsl");
     Shader::default().real::<T>().constant("WORKGROUP_SIZE", WORKGROUP_SIZE).include(files)
 }

@@ -1,7 +1,7 @@
 //! Sparse matrices of small dense blocks, in compressed rows. Plain matrices have blocks of 1 × 1.
 
 mod build;
-pub(crate) mod gpu;
+pub(super) mod gpu;
 
 use rayon::prelude::*;
 
@@ -23,7 +23,7 @@ pub(crate) struct Sparse {
 
 /// out += a b, where `shape` is the height of a, its width, and the width of b.
 #[inline(always)]
-pub(crate) fn add_product(shape: [usize; 3], a: &[f64], b: &[f64], out: &mut [f64]) {
+pub(super) fn add_product(shape: [usize; 3], a: &[f64], b: &[f64], out: &mut [f64]) {
     #[inline(always)]
     fn of_shape([height, inner, width]: [usize; 3], a: &[f64], b: &[f64], out: &mut [f64]) {
         let (a, b, out) = (&a[..height * inner], &b[..inner * width], &mut out[..height * width]);

@@ -2,7 +2,8 @@
 
 use super::{INDEPENDENCE, Method, NEGLIGIBLE, REDUCTION, TILE, Visit, ZEBRA, hierarchy};
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Shader, record, wgsl};
+pub(crate) use crate::gpu::Dispatch;
+use crate::gpu::{Binding, Buffer, Gpu, Shader, record, wgsl};
 use crate::numerics::tridiagonal::{Lines, WORKGROUP_SIZE};
 
 const HALO: usize = 4;
@@ -35,9 +36,6 @@ record! {
         plane: u32,
     }
 }
-
-/// A kernel and its workgroups.
-pub(crate) type Dispatch = (Kernel, u32);
 
 /// The memory that any number of solves share, one after another.
 pub(crate) struct Multigrid {
