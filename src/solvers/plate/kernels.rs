@@ -1,10 +1,15 @@
 //! What the algorithm asks of a device.
 
+use super::cpu::CpuKernels;
 use super::element::{PackedStiffness, Pair};
+use super::gpu::GpuKernels;
 use super::material::{Mode, Step};
+use super::model::Model;
+use super::strips::Divided;
 use crate::error::Result;
-use crate::gpu::StageTimes;
+use crate::gpu::{Device, StageTimes};
 use crate::numerics::cg::Cg;
+use crate::numerics::communicator::Ranks;
 
 /// At each of an element's integration points: (moment, yielded share of the thickness), and
 /// (stress, plastic strain) at the surface.
@@ -31,4 +36,12 @@ pub(super) trait Kernels {
     fn kernel_times(&self) -> StageTimes {
         StageTimes::default()
     }
+}
+
+pub(super) fn start<'a>(model: &'a Model, device: &Device, ranks: Ranks) -> Result<Box<dyn Kernels + 'a>> {
+    let whole: Box<dyn Kernels> = match device.gpu() {
+        Some(gpu) => Box::new(GpuKernels::new(model, gpu)?),
+        None => Box::new(CpuKernels::new(model)),
+    };
+    Ok(if ranks.is_alone() { whole } else { Box::new(Divided::new(model, whole, device, ranks)?) })
 }

@@ -4,7 +4,6 @@ mod catalogue;
 mod cpu;
 mod element;
 mod gpu;
-mod gpu_operator;
 mod kernels;
 mod loads;
 mod material;
@@ -25,7 +24,6 @@ use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
-use kernels::Kernels;
 use model::Model;
 
 pub(super) const SOLVER: Solver = Solver {
@@ -65,14 +63,6 @@ impl Problem for Model {
     }
 
     fn start(&self, device: &Device, share: Share) -> Result<Box<dyn Simulation + '_>> {
-        let mut kernels: Box<dyn Kernels> = match device.gpu() {
-            Some(gpu) => Box::new(gpu::GpuKernels::new(self, gpu)?),
-            None => Box::new(cpu::CpuKernels::new(self)),
-        };
-        if !share.ranks.is_alone() {
-            kernels = Box::new(strips::Divided::new(self, kernels, device, share.ranks)?);
-        }
-        let is_on_gpu = device.gpu().is_some_and(|gpu| !gpu.is_software());
-        Ok(Box::new(simulation::PlateSimulation::new(self, newton::Newton::new(self, kernels, is_on_gpu, share.ranks))))
+        Ok(Box::new(simulation::PlateSimulation::new(self, device, share.ranks)?))
     }
 }

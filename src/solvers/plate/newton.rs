@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::kernels::Kernels;
+use super::kernels::{self, Kernels};
 use super::material::{Mode, Step};
 use super::model::Model;
 use super::preconditioner;
 use crate::error::Result;
-use crate::gpu::StageTimes;
+use crate::gpu::{Device, StageTimes};
 use crate::numerics::cg::{self, Driver, Goal, Preconditioner, Verdict};
 use crate::numerics::communicator::Ranks;
 use crate::numerics::multigrid::Transfer;
@@ -83,15 +83,16 @@ pub(super) struct Newton<'a> {
 }
 
 impl<'a> Newton<'a> {
-    pub fn new(model: &'a Model, kernels: Box<dyn Kernels + 'a>, is_on_gpu: bool, ranks: Ranks) -> Self {
-        Self {
+    pub fn new(model: &'a Model, device: &Device, ranks: Ranks) -> Result<Self> {
+        let is_on_host = device.gpu().is_none_or(|gpu| gpu.is_software());
+        Ok(Self {
             model,
-            kernels,
+            kernels: kernels::start(model, device, ranks)?,
             transfers: preconditioner::transfers(model),
             driver: Driver::new(ranks),
             age: None,
             diagonal: Vec::new(),
-            rebuild_cost: REBUILD_COST[usize::from(!is_on_gpu)],
+            rebuild_cost: REBUILD_COST[usize::from(is_on_host)],
             step: model.setup.material.step(0.0),
             load: Vec::new(),
             scale: 0.0,
@@ -102,7 +103,7 @@ impl<'a> Newton<'a> {
             iteration: 0,
             effort: Effort::default(),
             times: StageTimes::default(),
-        }
+        })
     }
 
     /// Starts a step towards `load`: from a `guess` of its increment, or else elastically from zero.

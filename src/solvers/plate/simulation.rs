@@ -6,6 +6,8 @@ use super::model::Model;
 use super::newton::{Effort, Newton, Outcome};
 use super::results::{self, Fields, Log};
 use crate::error::Result;
+use crate::gpu::Device;
+use crate::numerics::communicator::Ranks;
 use crate::numerics::vector;
 use crate::output::Export;
 use crate::solvers::{Progress, Results, Simulation, state};
@@ -49,10 +51,10 @@ pub(super) struct PlateSimulation<'a> {
 }
 
 impl<'a> PlateSimulation<'a> {
-    pub fn new(model: &'a Model, newton: Newton<'a>) -> Self {
-        Self {
+    pub fn new(model: &'a Model, device: &Device, ranks: Ranks) -> Result<Self> {
+        Ok(Self {
             model,
-            newton,
+            newton: Newton::new(model, device, ranks)?,
             position: Position { row: 0, ticks: 0, stride: TICKS },
             is_in_step: false,
             motion: vec![0.0; model.unknowns()],
@@ -62,7 +64,7 @@ impl<'a> PlateSimulation<'a> {
             log: Log::new(model),
             exports: Vec::new(),
             elapsed: Duration::ZERO,
-        }
+        })
     }
 
     fn has_ended(&self) -> bool {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::element::{PackedStiffness, Pair};
-use super::gpu_operator::Elements;
+use super::gpu::operator::Elements;
 use super::kernels::{Kernels, Sections};
 use super::material::{Mode, Step};
 use super::mesh::bounds;

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 use super::cpu::CpuKernels;
 use super::element::{self, Element};
 use super::gpu::{self, GpuKernels};
+use super::kernels::Kernels;
 use super::material::{Mode, to_cartesian_axes};
 use super::*;
 use crate::numerics::vector;
@@ -132,6 +133,6 @@ fn shaders_translate_and_share_their_layouts() {
         shader.assert_translates(true);
         shader.assert_layouts(gpu::RECORDS);
     }
-    super::gpu_operator::force_shader().assert_translates(true);
-    crate::numerics::cg::direct_shader::<f32>(super::gpu_operator::operator_shader(), false).assert_translates(true);
+    gpu::operator::force_shader().assert_translates(true);
+    crate::numerics::cg::direct_shader::<f32>(gpu::operator::operator_shader(), false).assert_translates(true);
 }

@@ -1,22 +1,22 @@
 //! The stiffness times a vector in WGSL, element by element.
 
-use super::element::PackedStiffness;
-use super::gpu::{Element, WORKGROUP_SIZE, element_shader};
-use super::model::Model;
+use super::{Element, WORKGROUP_SIZE, element_shader};
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Shader, wgsl};
+use crate::gpu::{Buffer, Dispatch, Gpu, Shader, wgsl};
 use crate::numerics::cg::GpuOperator;
+use crate::solvers::plate::element::PackedStiffness;
+use crate::solvers::plate::model::Model;
 
-pub(super) fn force_shader() -> Shader {
+pub(in crate::solvers::plate) fn force_shader() -> Shader {
     element_shader().include(wgsl!("plate/corner_forces.wgsl"))
 }
 
-pub(super) fn operator_shader() -> Shader {
+pub(in crate::solvers::plate) fn operator_shader() -> Shader {
     Shader::default().include(wgsl!("plate/operator.wgsl"))
 }
 
 /// The elements' forces on some of the nodes, as an operator of conjugate gradients.
-pub(super) struct Elements<'a> {
+pub(in crate::solvers::plate) struct Elements<'a> {
     model: &'a Model,
     gpu: &'a Gpu,
     /// Where the force on each corner goes. Those on other nodes go to one spare slot.
@@ -57,7 +57,7 @@ impl<'a> Elements<'a> {
         stiffnesses: &Buffer<PackedStiffness>,
         nodes: &[u32],
         motions: &Buffer<f32>,
-    ) -> Result<(Kernel, u32)> {
+    ) -> Result<Dispatch> {
         let freedoms = nodes.iter().map(|&node| self.model.freedoms[node as usize].0.map(|entry| entry as f32));
         let bindings = [
             table.binding(),
@@ -70,7 +70,7 @@ impl<'a> Elements<'a> {
         Ok((self.gpu.kernel(&force_shader(), "find_corner_forces", &bindings)?, groups))
     }
 
-    pub fn operator(&self, before: Vec<(Kernel, u32)>) -> Result<GpuOperator> {
+    pub fn operator(&self, before: Vec<Dispatch>) -> Result<GpuOperator> {
         Ok(GpuOperator {
             shader: operator_shader(),
             bindings: vec![self.gpu.table("the nodes' corners", &self.first_slots)?.binding(), self.forces.read_only()],

@@ -1,20 +1,22 @@
 //! The elements in WGSL, with the material's state on the GPU. Only f32 is used there.
 
+pub(super) mod operator;
+
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::element::{PackedStiffness, Pair};
-use super::gpu_operator::Elements;
 use super::kernels::{Kernels, Sections};
 use super::material::{self, Material, Mode, RETURN_ITERATIONS, TANGENT_FLOOR};
 use super::model::{Model, PER_TASK};
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Shader, StageTimes, Stream, record, wgsl};
+use crate::gpu::{Buffer, Dispatch, Gpu, Shader, StageTimes, Stream, record, wgsl};
 use crate::numerics::cg::{Cg, GpuCg};
+use operator::Elements;
 
-pub(super) const WORKGROUP_SIZE: usize = 128;
+const WORKGROUP_SIZE: usize = 128;
 
 record! {
     struct Element {
@@ -34,7 +36,7 @@ record! {
     }
 }
 
-pub(super) fn element_shader() -> Shader {
+fn element_shader() -> Shader {
     Shader::default()
         .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
         .include(wgsl!("common/dispatch.wgsl", "plate/element.wgsl"))
@@ -70,7 +72,7 @@ pub(super) struct GpuKernels<'a> {
     model: &'a Model,
     gpu: Arc<Gpu>,
     stream: Stream,
-    respond: (Kernel, u32),
+    respond: Dispatch,
     cg: GpuCg<f32>,
     step: Buffer<Step>,
     terms: Buffer<[f32; 4]>,
