@@ -139,7 +139,7 @@ fn a_quarter_with_symmetry_at_any_angle_and_scale() {
 fn three_corners_held_and_one_pushed_give_a_pure_twist() {
     for (preconditioner, device) in [("multigrid", gpu().clone()), ("jacobi", gpu().clone()), ("jacobi", cpu())] {
         let keys = json!({
-            "geometry": square(&[], 0.045), "supports": {"a": {"point": [0, 0]}, "b": {"point": [1, 0]}, "c": {"point": [0, 1]}},
+            "geometry": square(&[], 0.045), "supports": {"a": {"position": [0, 0]}, "b": {"position": [1, 0]}, "c": {"position": [0, 1]}},
             "load": {"points": [{"position": [1, 1], "force": 1000}]}, "probes": {"p": [0.37, 0.81]}, "preconditioner": preconditioner,
         });
         let summary = run(keys, &device);

@@ -12,7 +12,7 @@ fn faults_are_named() {
     let [flat, folded, apart] = [[[0, 1, 2], [0, 1, 3]], [[0, 1, 2], [0, 1, 5]], [[0, 1, 2], [3, 4, 5]]]
         .map(|triangles| saved_mesh(&corners, &triangles));
     let props = |points: &[[f64; 2]]| {
-        points.iter().enumerate().map(|(i, point)| (i.to_string(), json!({"point": point}))).collect::<Value>()
+        points.iter().enumerate().map(|(i, point)| (i.to_string(), json!({"position": point}))).collect::<Value>()
     };
     for (keys, cause) in [
         (with("supports", json!({})), "free to move"),

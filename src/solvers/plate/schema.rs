@@ -5,7 +5,7 @@ use crate::scene::schema::{Schema, amount, count, flag, number, object, quantity
 use crate::scene::units::{Dimension, FORCE, PRESSURE, STRESS, TIME};
 
 pub(super) fn keys() -> Schema {
-    let prop = object().required("point", point(), "Holds the deflection there.");
+    let prop = object().required("position", point(), "[x, y]. The deflection is held there.");
     let supports = words(&["simple", "clamped", "symmetry", "free"]).or(prop).by_name();
     object()
         .required("geometry", geometry(), "An outline with holes, or a mesh.")

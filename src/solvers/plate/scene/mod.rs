@@ -61,7 +61,7 @@ impl Setup {
         let entries = supports.entries()?;
         let mut points = entries
             .iter()
-            .filter_map(|(_, entry)| entry.optional("point", point).transpose())
+            .filter_map(|(_, entry)| entry.optional("position", point).transpose())
             .collect::<Result<Vec<_>>>()?;
         points.extend(
             loading
@@ -153,9 +153,9 @@ fn support(name: &str, field: &Field, mesh: &Mesh) -> Result<Support> {
     field.check_name(name)?;
     let mut support = Support { name: name.into(), kind: Kind::Simple, edges: Vec::new(), points: Vec::new() };
     if field.is_list() {
-        return Err(field.error("write a point support as {\"point\": [x, y]}"));
+        return Err(field.error("write a point support as {\"position\": [x, y]}"));
     } else if field.as_text().is_none() {
-        let (_, at) = field.variant(&["point"])?;
+        let (_, at) = field.variant(&["position"])?;
         let site = mesh.locate(point(&at)?).ok_or_else(|| at.error("this point is not on the plate"))?;
         let node = mesh.triangles[site.triangle][site.weights.max_position()];
         if site.weights.max_element() < 0.95 && mesh.is_imported {
