@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::kernels;
 use super::matrix::SparseMatrix;
-use super::scene::Storage;
+use super::model::Storage;
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::numerics::cg::{Goal, Preconditioner, Verdict};

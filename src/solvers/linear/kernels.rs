@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::matrix::SparseMatrix;
-use super::scene::Storage;
+use super::model::Storage;
 use crate::error::Result;
 use crate::gpu::{Gpu, Real};
 use crate::numerics::cg::{Cg, CpuCg, GpuCg, Strips};

@@ -1,8 +1,8 @@
 //! Solving without a scene.
 
 use super::matrix::SparseMatrix;
+use super::model::Options;
 use super::refinement::Refinement;
-use super::scene::Options;
 use crate::error::{Error, Result};
 use crate::gpu::Device;
 use crate::numerics::communicator::Alone;

@@ -5,7 +5,9 @@ mod catalogue;
 mod kernels;
 mod library;
 mod matrix;
+mod model;
 mod refinement;
+mod results;
 mod scene;
 mod schema;
 mod simulation;
@@ -17,18 +19,18 @@ use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
 use crate::gpu::Device;
 use crate::output::Figure;
-use scene::{Method, System};
+use model::{Method, Model};
 
 pub(super) const SOLVER: Solver = Solver {
     name: "linear",
     schema: schema::keys,
-    read: |root| Ok(Box::new(System::read(root)?)),
+    read: |root| Ok(Box::new(scene::read(root)?)),
     examples: catalogue::EXAMPLES,
     references: catalogue::REFERENCES,
     benchmarks: catalogue::BENCHMARKS,
 };
 
-impl Problem for System {
+impl Problem for Model {
     fn plan(&self) -> Plan {
         let matrix = &self.matrix.scaled;
         let (rows, entries) = (matrix.rows() as u64, matrix.values.len() as u64);
@@ -36,7 +38,7 @@ impl Problem for System {
         Plan {
             notes: Vec::new(),
             warnings: self.matrix.warnings.clone(),
-            results: simulation::quantities(self, None),
+            results: results::planned(self),
             // Under Jacobi, in f32.
             gpu_bytes: 4 * (words + 8 * rows),
             host_bytes: 28 * entries + 80 * rows,
@@ -44,7 +46,7 @@ impl Problem for System {
     }
 
     fn draw(&self) -> Vec<Figure> {
-        vec![simulation::pattern(&self.matrix.scaled)]
+        vec![results::set_up(self)]
     }
 
     fn objection(&self, Share { ranks, .. }: Share) -> Option<String> {
