@@ -206,6 +206,7 @@ fn faults_are_named() {
             (scaled.clone(), 1e-8, "singular"),
             (diffusion(9, |_| 1.0), 1e-8, "singular: row 81 is empty"),
             ([shifted(0.0), vec![(3, 5, 0.1)]].concat(), 1e-8, "not symmetric: entry (3, 5)"),
+            (shifted(0.0).into_iter().filter(|entry| entry.0 >= entry.1).collect(), 1e-8, "one triangle is empty"),
             (shifted(0.1), 1e-20, "unreachable"),
             (vec![(0, 100, 1.0)], 1e-8, "outside 100 rows"),
         ] {
@@ -214,6 +215,13 @@ fn faults_are_named() {
         }
         assert_eq!(solve(&shifted(0.0), &[0.0; 100], 1e-8, &device).unwrap().values(), [0.0; 100]);
     }
+}
+
+#[test]
+fn a_matrix_and_a_device_can_serve_another_thread() {
+    let (matrix, device) = (SparseMatrix::from_entries(1, [(0, 0, 4.0)]).unwrap(), &gpus()[0]);
+    let solution = std::thread::scope(|scope| scope.spawn(|| matrix.solve(&[2.0], 1e-8, device)).join());
+    assert_eq!(solution.unwrap().unwrap().into_values(), [0.5]);
 }
 
 #[test]

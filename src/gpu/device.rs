@@ -15,13 +15,24 @@ const DRIVER_ADVICE: &str = "Install your GPU's Vulkan driver (on Debian and Ubu
 const LARGEST_BINDING: u64 = 1 << 31;
 const NONE_ALLOTTED: &str = "CUDA_VISIBLE_DEVICES or its like allots no GPU to this job";
 
-/// A GPU, or the host's own cores. Open one and share it: some drivers crash when devices are
-/// made on several threads.
+/// A GPU, or the host's own cores.
+///
+/// Open one and share it: some drivers crash when devices are made on several threads. A clone is the same device,
+/// and keeps the shaders that have been compiled for it.
+///
+/// ```
+/// let device = wgphys::Device::open(None, false)?;
+/// if let Some(notice) = device.notice() {
+///     eprintln!("{notice}");
+/// }
+/// assert_eq!(wgphys::Device::open(Some("cpu"), false)?.name(), "cpu");
+/// # Ok::<(), wgphys::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Device {
     gpu: Option<Arc<Gpu>>,
     notice: Option<String>,
-    /// Among this machine's.
+    /// On the PCI bus, which tells this machine's GPUs apart.
     address: String,
 }
 
@@ -46,12 +57,22 @@ pub(crate) struct DeviceInfo {
 }
 
 impl Device {
-    /// Opens the device that `choice` names: an index from `wgphys devices`, part of a name,
-    /// `gpu`, `software` or `cpu`. A choice never falls back to another device. With none, this
-    /// is the best real GPU, else `cpu`. That and `gpu` keep to what a scheduler has allotted, as
-    /// by `CUDA_VISIBLE_DEVICES`.
+    /// Opens the device that `choice` names, as `--device` does. An explicit choice never falls back to another.
+    ///
+    /// | `choice` | Device |
+    /// |---|---|
+    /// | `None` | As `gpu`; if there is none, `cpu` with a [notice](Self::notice). |
+    /// | `gpu` | The best real GPU that a scheduler has allotted, as by `CUDA_VISIBLE_DEVICES`. |
+    /// | `software` | The shaders on the host's cores: lavapipe or WARP. |
+    /// | `cpu` | Plain Rust in f64, which needs no driver. |
+    /// | An index, or part of a name | One of those that `wgphys devices` lists. |
     ///
     /// A `portable` device uses no optional GPU feature, and only WebGPU's default limits.
+    ///
+    /// # Errors
+    ///
+    /// [`Input`](crate::ErrorKind::Input), if no device or several match; [`Run`](crate::ErrorKind::Run), if the
+    /// driver cannot open it.
     pub fn open(choice: Option<&str>, portable: bool) -> Result<Self> {
         Self::for_rank(choice, portable, 0)
     }
@@ -90,12 +111,12 @@ impl Device {
         &self.address
     }
 
-    /// The device's name, as its driver gives it.
+    /// The device's name, as its driver gives it; or `cpu`.
     pub fn name(&self) -> String {
         self.info().name
     }
 
-    /// What the user should know about a choice that was made for them.
+    /// Why this is `cpu`, if no device was chosen and no GPU could be had. It is meant to be shown to the user.
     pub fn notice(&self) -> Option<&str> {
         self.notice.as_deref()
     }

@@ -24,6 +24,7 @@ fn faults_are_named() {
             "free to move (its piece at (2, 0) m)",
         ),
         (json!({"geometry": imported(&apart), "supports": props(&[[0.3, 0.3]])}), "the nearest is at (0, 0) m"),
+        (with("supports", json!("clamped")), "supports by name"),
         (with("supports", json!({"lfet": "simple"})), "did you mean \"left\""),
         (hole(&[circle(0.4, 0.5, 0.1), circle(0.59, 0.5, 0.1)]), "hole2 overlaps or touches hole1"),
         (hole(&[circle(0.5, 0.5, 0.1), rectangle([0.2, 0.8], [0.2, 0.8])]), "hole2 overlaps"),

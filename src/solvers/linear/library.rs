@@ -9,7 +9,7 @@ use crate::numerics::communicator::Alone;
 use crate::numerics::vector;
 use crate::output::Warning;
 
-/// An x whose residual, recomputed in f64, meets the tolerance.
+/// What [`SparseMatrix::solve`] finds: an x whose residual, recomputed in f64, meets the tolerance.
 #[derive(Clone, Debug)]
 pub struct Solution {
     values: Vec<f64>,
@@ -24,12 +24,17 @@ impl Solution {
         &self.values
     }
 
-    /// The iterations of all rounds of refinement.
+    /// The same, without a copy.
+    pub fn into_values(self) -> Vec<f64> {
+        self.values
+    }
+
+    /// The iterations of conjugate gradients. Their number depends on the device.
     pub fn iterations(&self) -> usize {
         self.iterations
     }
 
-    /// |b - A x| / |b|.
+    /// |b − A x| / |b|, in the Euclidean norm; zero if b is. The error of x may be larger by the condition number.
     pub fn relative_residual(&self) -> f64 {
         self.relative_residual
     }
@@ -41,9 +46,16 @@ impl Solution {
 }
 
 impl SparseMatrix {
-    /// Solves A x = `rhs` by conjugate gradients, until |b - A x| ≤ `tolerance` |b|.
+    /// Solves A x = `rhs` by conjugate gradients, until |b − A x| ≤ `tolerance` |b|.
     ///
-    /// It is an error if the matrix proves to be indefinite or singular, or the tolerance unreachable.
+    /// Each call starts from x = 0, and loads the matrix onto the device anew. To choose the method, to watch the
+    /// iterations or to stop them, run a [`Scene`](crate::Scene) of the solver `linear`.
+    ///
+    /// # Errors
+    ///
+    /// - [`Input`](crate::ErrorKind::Input), if `rhs` is not a finite number for each row, `tolerance` is not between
+    ///   0 and 1, or the matrix proves to be indefinite or singular.
+    /// - [`Run`](crate::ErrorKind::Run), if the tolerance is not reached, or the device fails or has too little memory.
     pub fn solve(&self, rhs: &[f64], tolerance: f64, device: &Device) -> Result<Solution> {
         if rhs.len() != self.rows() || !vector::largest(rhs).is_finite() {
             return Err(Error::input(format!("the right-hand side must be {} finite numbers", self.rows())));

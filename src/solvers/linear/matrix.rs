@@ -1,5 +1,6 @@
 //! A matrix that has passed the checks that need no iteration.
 
+use std::cmp::Ordering;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,6 +17,9 @@ const ASYMMETRY: f64 = 1e-9;
 
 /// A sparse, symmetric, positive definite matrix.
 ///
+/// It is held on the host, belongs to no device, and shares its entries with its clones. Making one checks its symmetry
+/// and its diagonal; a matrix that passes may still prove indefinite or singular in [`Self::solve`].
+///
 /// ```
 /// use wgphys::{Device, SparseMatrix};
 ///
@@ -24,7 +28,7 @@ const ASYMMETRY: f64 = 1e-9;
 /// assert!(solution.values().iter().all(|x| (x - 1.0).abs() < 1e-9));
 /// # Ok::<(), wgphys::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SparseMatrix {
     /// The matrix over `scale`, which brings its diagonal near 1.
     pub(super) scaled: Arc<Sparse>,
@@ -36,8 +40,19 @@ pub struct SparseMatrix {
     label: String,
 }
 
+impl std::fmt::Debug for SparseMatrix {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("SparseMatrix").field("rows", &self.rows()).finish_non_exhaustive()
+    }
+}
+
 impl SparseMatrix {
     /// Reads a Matrix Market file, which may be gzipped.
+    ///
+    /// # Errors
+    ///
+    /// [`Input`](crate::ErrorKind::Input), if the file cannot be read or is malformed, or its matrix is not square, not
+    /// symmetric, or plainly not positive definite. Messages count rows from 1, as the file does.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let (matrix, label) = (matrix_market::read(path.as_ref())?, path.as_ref().display().to_string());
         match matrix.shape {
@@ -49,6 +64,11 @@ impl SparseMatrix {
     }
 
     /// From (row, column, value) for both triangles. Indices count from 0, and entries at one place add up.
+    ///
+    /// # Errors
+    ///
+    /// [`Input`](crate::ErrorKind::Input), if an entry is not finite or lies outside the matrix, or that is not
+    /// symmetric, or plainly not positive definite.
     pub fn from_entries(rows: usize, entries: impl IntoIterator<Item = (usize, usize, f64)>) -> Result<Self> {
         let check = |(row, column, value): (usize, usize, f64)| match u32::try_from(row.max(column)) {
             Ok(index) if (index as usize) < rows && value.is_finite() => Ok((row as u32, column as u32, value)),
@@ -152,7 +172,9 @@ fn fault(matrix: &Sparse, diagonal: &[f64], first_index: usize) -> Option<String
     };
     let rows = || (0..matrix.rows()).into_par_iter().with_min_len(matrix.rows_per_task());
     if let Some(cause) = rows().find_map_first(unlike) {
-        return Some(cause);
+        let lacks = |side| rows().all(|row| matrix.row(row).all(|(column, _)| column.cmp(&row) != side));
+        let hint = "; one triangle is empty: give both, or declare a file as symmetric";
+        return Some(cause + if lacks(Ordering::Less) || lacks(Ordering::Greater) { hint } else { "" });
     }
     if let Some(row) = diagonal.iter().position(|&entry| entry <= 0.0) {
         return Some(match matrix.row(row).all(|(_, value)| value[0] == 0.0) {

@@ -14,8 +14,12 @@ pub(super) fn keys() -> Schema {
         .required("supports", supports, "By edge, such as left, rim, side1, hole1 or outline; or points, by name.")
         .required("load", load(), "Each size is a constant, or a table in time.")
         .key("probes", point().by_name(), "By name: a point [x, y].")
-        .key("steps", count().one_or_many(), "Equal steps between two rows of a history: for all, or for each.")
-        .key("layers", count(), "Gauss points through half the thickness, for plasticity. Default 6.")
+        .key(
+            "steps",
+            count().one_or_many(),
+            "Between two rows of a history, or a list. Default 20 with creep, else 10.",
+        )
+        .key("layers", count(), "Gauss points through half the thickness, for plasticity: 2 to 32. Default 6.")
         .key("preconditioner", words(&["multigrid", "jacobi"]), "Default multigrid, which is far faster.")
 }
 
@@ -39,7 +43,7 @@ fn geometry() -> Schema {
     object()
         .key("outline", shape(), "The plate's outer edge.")
         .key("holes", shape().list(), "Their edges are hole1, hole2 and so on.")
-        .key("element_size", length(), "The typical side of a triangle.")
+        .key("element_size", length(), "The typical side of a triangle. An outline needs it.")
         .key("smooth_polygons", flag(), "Whether gentle polygons are bent to curves. Default: if simply supported.")
         .key("mesh", mesh, "In place of all other keys. Its physical groups name the edges.")
 }
@@ -53,7 +57,7 @@ fn material() -> Schema {
     object()
         .required("young_modulus", quantity(STRESS), "The instant one, E₀.")
         .required("poisson_ratio", number(), "From -0.99 to 0.5.")
-        .key("yield_stress", quantity(STRESS), "Von Mises.")
+        .key("yield_stress", quantity(STRESS), "Von Mises. Without it, the plate never yields.")
         .key("hardening_modulus", quantity(STRESS), "The rise of the yield stress per plastic strain. Default 0.")
         .key("prony", term.list(), "Creep: E(t) = E₀ (1 − Σ g (1 − exp(−t/τ))).")
 }

@@ -50,9 +50,8 @@ pub(super) struct Refinement<'a> {
     /// The size of the last correction.
     correction: f64,
     pub stage: Stage,
-    /// Whether f32 has, on this device or before a checkpoint.
+    /// Whether f32 has stalled, and whether multigrid has broken down. Both hold on any device that resumes.
     has_stalled: bool,
-    /// Whether multigrid has.
     has_broken_down: bool,
     cg: Box<dyn Cg>,
     driver: Driver,

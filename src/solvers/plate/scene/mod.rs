@@ -21,6 +21,8 @@ const SIZES: std::ops::RangeInclusive<f64> = 1e-10..=1e7;
 const MAX_TERMS: usize = 32;
 const MAX_STEPS: u64 = 100_000;
 const MAX_PROBES: usize = 1000;
+/// By default. Near the limit load, the deflection is then within 1 %.
+const LAYERS: u64 = 6;
 /// Between two rows of a history, by default: with creep, and with plasticity alone.
 const STEPS: [u64; 2] = [20, 10];
 
@@ -52,12 +54,18 @@ pub(super) struct Setup {
 impl Setup {
     pub fn read(root: &Field) -> Result<Self> {
         let thickness = size(&root.require("thickness")?)?;
-        let layers = root.optional("layers", |layers| layers.count(2..=32))?.unwrap_or(6) as usize;
-        let (young_modulus, material) = material(&root.require("material")?, layers)?;
+        let layers = root.optional("layers", |layers| layers.count(2..=32))?.unwrap_or(LAYERS);
+        let (young_modulus, material) = material(&root.require("material")?, layers as usize)?;
+        if material.is_plastic() {
+            root.assume("layers", layers);
+        }
         let loading = Loading::read(&root.require("load")?)?;
         let multigrid = root.choice_or_first("preconditioner", &[("multigrid", true), ("jacobi", false)])?;
 
         let supports = root.require("supports")?;
+        if !supports.is_object() {
+            return Err(supports.error(r#"expected supports by name, such as {"outline": "clamped"}"#));
+        }
         let entries = supports.entries()?;
         let mut points = entries
             .iter()
