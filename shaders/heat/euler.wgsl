@@ -1,4 +1,4 @@
-// One step of Euler's method, for any problem. Twin: src/solvers/heat/cpu.rs.
+// One step of Euler's method, for any problem. Twin: src/solvers/heat/cpu/mod.rs.
 
 fn increment(index: u32) -> Real {
     return 0.0;

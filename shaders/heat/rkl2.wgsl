@@ -1,5 +1,5 @@
 // One stage of an RKL2 super-step, on increments: on absolute values it fails in f32.
-// Twin: src/solvers/heat/cpu.rs.
+// Twin: src/solvers/heat/cpu/mod.rs.
 
 // The increments of the stage before, and of the one before that, which this one replaces.
 @group(0) @binding(5) var<storage, read> last: array<Real>;

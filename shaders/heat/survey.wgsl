@@ -1,4 +1,4 @@
-// What the host needs to know of a state after each round. Twin: src/solvers/heat/cpu.rs.
+// What the host needs to know of a state after each round. Twin: src/solvers/heat/survey.rs.
 
 // The state that a trial started from, and the increments of the long step that checks it.
 @group(0) @binding(5) var<storage, read> before: array<State>;

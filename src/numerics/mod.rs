@@ -2,6 +2,7 @@
 
 pub(crate) mod alias;
 pub(crate) mod batches;
+pub(crate) mod bisection;
 pub(crate) mod bounds;
 pub(crate) mod cg;
 pub(crate) mod communicator;

@@ -14,6 +14,7 @@ mod quantity;
 mod ranking;
 mod report;
 mod selection;
+mod series;
 mod stored;
 mod study;
 mod summary;

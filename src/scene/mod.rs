@@ -11,6 +11,7 @@ pub(crate) mod offers;
 mod overrides;
 mod placement;
 pub(crate) mod schema;
+pub(crate) mod sources;
 mod suggest;
 mod table;
 pub(crate) mod timeline;

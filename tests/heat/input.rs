@@ -11,6 +11,7 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         (r#"materials.ceramic.density={"formula": "400 - T", "range": [0, 500], "units": "SI"}"#, "must be positive"),
         (r#"materials.ceramic.density={"formula": "T", "range": [0, 500]}"#, "a formula is in SI"),
         (r#"materials.ceramic.density={"formula": "T", "units": "SI"}"#, "\"range\""),
+        (r#"materials.ceramic.electrons={"conductivity": 1, "coupling": 1}"#, "\"heat_capacity\" is missing"),
         ("regions.0.z=[-3, -1]", "is not on a face of the grid; the nearest are"),
         ("regions.0.r=[0, 2]", "has no material"),
         ("probes.spot=[0, 0.3]", "outside the grid"),
@@ -22,10 +23,12 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         ("initial.temperature=-20", "the properties of steel hold from 273.15 to 1473.15 K"),
         ("sources.laser.power=\"15 W/m\"", "wrong dimension"),
         ("sources.laser.gaussian.r.center=500", "heats no cell"),
+        ("sources.laser.heats=electrons", "no material has \"electrons\""),
+        (r#"sources=[{"heat_flux": 5}]"#, "this needs a \"side\""),
         ("time=\"steady\"", "must be a constant"),
         ("time.outputs=[1]", "the run lasts from"),
     ] {
-        let error = Scene::parse(LASER_SPOT, "spot.json", &[setting]).err().expect(setting).to_string();
+        let error = Scene::parse(LASER_SPOT, "spot.json", &[setting]).expect_err(setting).to_string();
         assert!(error.starts_with("spot.json") && error.contains(message), "{setting}: {error}");
     }
     let scene = json!({"grid": {"x": axis(0.0, 1.0, 4)}, "materials": solid(1.0, 1.0), "time": "steady", "boundaries": [{"side": "x_min", "heat_flux": 1}]});

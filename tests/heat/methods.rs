@@ -24,6 +24,8 @@ fn a_fine_grid_keeps_cooling_unless_its_state_is_plain_f32() {
     }
     let single = scene("f32", "euler", 5e-8).unwrap().run(gpu(), |_| ControlFlow::Continue(())).unwrap();
     assert!(fall(&single) < 0.01 && has_warning(&single, "stagnation") && single.status() == Status::Failed);
+    // Heat has left through the wall, while the cells have kept theirs.
+    assert!(one(&single, "imbalance.energy") > 0.1 && single.checks()[0].name() == "energy_balance");
     let refusal = scene("f64", "euler", 5e-8).unwrap().run(gpu(), |_| ControlFlow::Continue(()));
     assert!(refusal.err().unwrap().to_string().contains("has no f64"));
 }

@@ -122,6 +122,23 @@ fn a_thermal_spike_has_two_temperatures() {
 }
 
 #[test]
+fn electrons_that_lag_behind_their_lattice_have_their_own_peak() {
+    // Their sum rises by 10 K a second, and their difference relaxes to 5 K at a rate of 2.
+    let electrons = json!({"conductivity": 1, "heat_capacity": 1, "coupling": 1});
+    let scene = json!({
+        "grid": {"x": axis(0.0, 1.0, 2)}, "sources": [{"power_density": 10, "heats": "lattice"}],
+        "materials": {"solid": {"conductivity": 1, "heat_capacity": 1, "electrons": electrons}},
+        "initial": {"temperature": 300}, "time": {"end": 1},
+    });
+    let lag = 5.0 * (1.0 - (-2f64).exp());
+    for device in [gpu(), &cpu()] {
+        let summary = run(scene.clone(), device);
+        assert_near(one(&summary, "peak_temperature"), 305.0 + lag / 2.0, 1e-3, "lattice");
+        assert_near(one(&summary, "peak_electron_temperature"), 305.0 - lag / 2.0, 1e-3, "electrons");
+    }
+}
+
+#[test]
 fn the_cryogenic_cell_agrees_with_scikit_fem() {
     let (grid, wider) = (
         [format!("grid.r.count={}", 120 / halved()), format!("grid.z.count={}", 160 / halved())],

@@ -5,6 +5,9 @@ use super::law::Point;
 use super::model::{Body, Loads};
 use crate::numerics::grid::Side;
 
+/// Fewer cells than this are not worth a thread.
+pub(super) const CELLS_PER_TASK: usize = 2048;
+
 /// A body with a level for each unknown.
 pub(super) struct State<'a, L> {
     pub body: &'a Body,

@@ -4,6 +4,7 @@ use super::cpu::CpuKernels;
 use super::gpu::GpuKernels;
 use super::model::{Loads, Model, Precision, Transient};
 use super::passes::Pass;
+use super::survey::Report;
 use crate::error::Result;
 use crate::gpu::{Device, StageTimes};
 
@@ -11,31 +12,6 @@ use crate::gpu::{Device, StageTimes};
 pub(super) const MAX_STEPS: usize = 1024;
 /// A batch of fused steps is so many times as long.
 pub(super) const FUSED_BATCH: usize = 4;
-pub(super) const EXTREMES: usize = 7;
-
-/// The largest of each over the cells.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Extremes {
-    pub stiffness: f64,
-    /// Between a trial and its check: in kelvin, or in level where that is more, as it is during melting.
-    pub error: f64,
-    pub rate: f64,
-    pub coldest: f64,
-    pub hottest: f64,
-    pub hottest_lattice: f64,
-    /// Whether a level is beyond what its material holds for.
-    pub is_invalid: bool,
-}
-
-pub(super) struct Report {
-    pub extremes: Extremes,
-    /// The first Euler step since the last survey after which a level was invalid.
-    pub departure: Option<usize>,
-    /// The levels of [`Model::watched`].
-    pub watched: Vec<f64>,
-    /// The heat per area that has come in through each face of the boundary since the last survey.
-    pub faces: Vec<f64>,
-}
 
 /// Which state is surveyed.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,37 +54,6 @@ pub(super) trait Kernels {
     fn times(&self) -> StageTimes {
         StageTimes::default()
     }
-}
-
-impl Extremes {
-    /// From rows in the order of the fields, with the coldest negated. NaN wins.
-    pub fn largest_of(rows: impl Iterator<Item = [f64; EXTREMES]>) -> Self {
-        let [stiffness, error, rate, coldest, hottest, hottest_lattice, invalid] =
-            rows.fold([f64::MIN; EXTREMES], larger);
-        Self { stiffness, error, rate, coldest: -coldest, hottest, hottest_lattice, is_invalid: invalid != 0.0 }
-    }
-
-    /// The row that [`Self::largest_of`] makes these of.
-    pub fn to_row(self) -> [f64; EXTREMES] {
-        [
-            self.stiffness,
-            self.error,
-            self.rate,
-            -self.coldest,
-            self.hottest,
-            self.hottest_lattice,
-            self.is_invalid.into(),
-        ]
-    }
-
-    /// Of Euler's method.
-    pub fn limit(&self) -> f64 {
-        2.0 / self.stiffness
-    }
-}
-
-pub(super) fn larger(a: [f64; EXTREMES], b: [f64; EXTREMES]) -> [f64; EXTREMES] {
-    std::array::from_fn(|i| if a[i] > b[i] || a[i].is_nan() { a[i] } else { b[i] })
 }
 
 impl Model {

@@ -11,16 +11,14 @@ mod model;
 mod network;
 mod passes;
 mod probes;
-mod rates;
 mod results;
 mod scene;
 mod schema;
+mod simulation;
 mod source;
-mod steady;
-mod stepping;
+mod survey;
 #[cfg(test)]
 mod tests;
-mod transient;
 
 use super::{Plan, Problem, Share, Simulation, Solver};
 use crate::error::Result;
@@ -59,9 +57,6 @@ impl Problem for Model {
     }
 
     fn start(&self, device: &Device, _: Share) -> Result<Box<dyn Simulation + '_>> {
-        Ok(match &self.transient {
-            Some(transient) => Box::new(transient::TransientSimulation::new(self, transient, device)?),
-            None => Box::new(steady::SteadySimulation::new(self, device)?),
-        })
+        simulation::start(self, device)
     }
 }

@@ -106,6 +106,10 @@ impl Body {
         self.sources.iter().filter(|source| source.cellwise.is_some()).count()
     }
 
+    pub fn material_names(&self) -> Vec<&str> {
+        self.materials.iter().map(|material| &*material.name).collect()
+    }
+
     pub fn unknowns(&self) -> usize {
         self.fields() * self.grid.cells
     }
@@ -178,6 +182,11 @@ impl Body {
 
     pub fn drives(&self) -> impl Iterator<Item = &Drive> {
         self.patches.iter().flat_map(Patch::drives).chain(self.sources.iter().map(|source| &source.drive))
+    }
+
+    /// What the body takes in from each source.
+    pub fn source_powers(&self, loads: &Loads) -> impl Iterator<Item = f64> {
+        self.sources.iter().zip(&loads.strengths).map(|(source, strength)| source.power * strength)
     }
 
     pub fn loads(&self, moment: Moment) -> Loads {

@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
-use super::model::Loads;
+use super::model::{Loads, Method};
 
 /// Of the stable limit.
 pub(super) const SAFETY: f64 = 0.8;
 /// Rounding grows with the stages.
-pub(super) const MAX_STAGES: usize = 127;
+const MAX_STAGES: usize = 127;
 
 /// The new increment is the sum of these weights times the rate, the last increment, the one before
 /// that, and the step's first rate.
@@ -23,6 +23,11 @@ pub(super) struct Pass {
 /// The longest super-step of so many stages, in limits of Euler's method.
 pub(super) fn reach(stages: usize) -> f64 {
     (stages * stages + stages - 2) as f64 / 4.0
+}
+
+/// The longest fixed step of a method, given the limit of Euler's.
+pub(super) fn longest_step(method: Method, limit: f64) -> f64 {
+    if method == Method::Euler { limit } else { SAFETY * limit * reach(MAX_STAGES) }
 }
 
 /// `loads` takes the seconds since the start of the step.

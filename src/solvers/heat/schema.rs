@@ -76,5 +76,5 @@ fn time() -> Schema {
     forms::timeline()
         .key("method", words(&["rkl2", "euler"]), "Default rkl2, or euler if there is a step.")
         .key("tolerance", amount(), "The error of one step: in kelvin, or a percentage. Default 0.001 %.")
-        .key("history", count(), "Probes and surfaces are read at least so many times. Default 100.")
+        .key("history", count(), "The fewest readings of probes and surfaces, up to 10,000. Default 100.")
 }

@@ -12,8 +12,9 @@ use super::fusion::STEPS;
 use super::tiles::SQUARE;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::solvers::heat::kernels::{EXTREMES, FUSED_BATCH, MAX_STEPS};
+use crate::solvers::heat::kernels::{FUSED_BATCH, MAX_STEPS};
 use crate::solvers::heat::model::{Body, Model, Precision};
+use crate::solvers::heat::survey::EXTREMES;
 
 pub(super) const WORKGROUP_SIZE: usize = 256;
 

@@ -11,9 +11,10 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::kernels::{Extremes, Kernels, Report, Subject};
+use super::kernels::{Kernels, Subject};
 use super::model::{Body, Loads, Method, Model, Precision, Transient};
 use super::passes::Pass;
+use super::survey::{Extremes, Report};
 use crate::error::Result;
 use crate::gpu::{Dispatches, Gpu, Real, Slots, StageTimes, Stream};
 use layout::Layout;

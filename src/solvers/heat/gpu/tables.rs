@@ -4,9 +4,9 @@ use super::layout::{Layout, patch_rows};
 use crate::gpu::{Real, Shader};
 use crate::numerics::grid::Grid;
 use crate::solvers::heat::boundary::NEWTON_STEPS;
-use crate::solvers::heat::kernels::EXTREMES;
 use crate::solvers::heat::model::{Body, Model, Precision};
 use crate::solvers::heat::passes::Pass;
+use crate::solvers::heat::survey::EXTREMES;
 
 /// In a cell's byte, for [`Body::is_plain`].
 const PLAIN: u8 = 128;

@@ -1,36 +1,28 @@
-//! The layers, and the probes against time.
+//! The set-up, and the histories.
 
-use super::{FIELDS, Log};
-use crate::output::{Content, Curve, Figure, Label, Layout};
-use crate::scene::units::{TEMPERATURE, TIME};
+use super::FIELDS;
+use crate::output::{Figure, Layout, Quantity};
 use crate::solvers::heat::model::Model;
 
-pub(super) fn histories(model: &Model, log: &Log) -> Vec<Figure> {
-    let figure = |(field, (prefix, what)): (usize, &(&str, &str))| {
-        let curve = |(column, probe): (usize, &crate::solvers::heat::probes::Probe)| {
-            Curve::line(&probe.name, log.history.iter().map(|row| [row[0], row[column]]).collect())
-        };
-        Figure {
-            name: format!("{prefix}probes"),
-            title: format!("The {what} at the probes"),
-            x: Label::new("time", TIME.unit),
-            y: Label::new(what, TEMPERATURE.unit),
-            content: Content::Curves {
-                curves: (1 + field * model.probes.len()..).zip(&model.probes).map(curve).collect(),
-                logarithmic: false,
-            },
-        }
+/// Of the probes, among all the `results`.
+pub(super) fn histories(results: &[Quantity]) -> Vec<Figure> {
+    let figure = |(prefix, what): &(&str, &str)| {
+        let name = format!("history.{prefix}temperature");
+        let series = results.iter().filter_map(|own| Some((own.name.strip_prefix(&name)?.strip_prefix('.')?, own)));
+        Figure::of_series(&name, &format!("The {what} at the probes"), ["time", what], &Vec::from_iter(series))
     };
-    FIELDS.iter().enumerate().take(if log.history.len() > 1 { model.body.fields() } else { 0 }).map(figure).collect()
+    FIELDS.iter().filter_map(figure).collect()
 }
 
 pub(in crate::solvers::heat) fn set_up(model: &Model) -> Vec<Figure> {
+    let (body, materials) = (&model.body, model.body.materials.len() as u8);
+    let patches = body.patches.iter().map(|patch| format!("{} (boundary)", patch.name));
     let layout = Layout {
-        grid: &model.body.grid,
-        painted: &model.body.painted,
-        names: model.body.materials.iter().map(|material| material.name.clone()).collect(),
-        rim: &[],
+        grid: &body.grid,
+        painted: &body.painted,
+        names: body.material_names().into_iter().map(String::from).chain(patches).collect(),
+        rim: &Vec::from_iter(body.face_patches.iter().map(|patch| Some(materials + patch.checked_sub(1)?))),
         probes: model.probes.iter().map(|probe| &probe.place[..]).collect(),
     };
-    layout.figures("layers", "Materials and probes")
+    layout.figures("body", "The body and its boundaries")
 }

@@ -1,16 +1,29 @@
 //! What is kept of a run as it goes.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::Shown;
 use crate::solvers::heat::balance::State;
 use crate::solvers::heat::model::{Loads, Model};
-use crate::solvers::heat::stepping::Round;
+use crate::solvers::heat::survey::Report;
 
 /// Beyond so many rows, the history keeps every second one.
 const MAX_HISTORY: usize = 20_000;
 /// Sums in parts of this size are the same on any number of threads.
 const CHUNK: usize = 1 << 14;
+
+/// Steps that were taken between two surveys.
+pub(crate) struct Round {
+    pub report: Report,
+    /// At its end.
+    pub loads: Arc<Loads>,
+    /// What each source has given.
+    pub heat: Vec<f64>,
+    pub steps: usize,
+    pub step: f64,
+}
 
 /// The body at an output time. Powers and heats are into it: through each patch, and then from each source.
 #[derive(Clone)]
@@ -31,7 +44,7 @@ pub(crate) struct Log {
     pub outputs: Vec<Output>,
     /// Rows of the time and the probes.
     pub history: Vec<Vec<f64>>,
-    /// The highest that each probe has read, and then the lattice anywhere, and then either field.
+    /// The highest that each probe has read, and then the lattice anywhere. One more place is spare, as in checkpoints.
     pub peaks: Vec<f64>,
     heats: Vec<f64>,
     pub steps: f64,
@@ -93,12 +106,12 @@ impl Log {
         self.add_row(
             start.time,
             read_probes(model, &State { body: &model.body, loads, level: |unknown: usize| start.levels[unknown] }),
-            [],
+            None,
         );
         self.first = start.levels.clone();
     }
 
-    fn add_row<const N: usize>(&mut self, time: f64, probes: Vec<f64>, hottest: [f64; N]) {
+    fn add_row(&mut self, time: f64, probes: Vec<f64>, hottest: Option<f64>) {
         self.peaks.iter_mut().zip(probes.iter().chain(&hottest)).for_each(|(peak, value)| *peak = peak.max(*value));
         if !probes.is_empty() && self.rounds[0] % self.rounds[1] == 0.0 {
             self.history.push([vec![time], probes].concat());
@@ -115,7 +128,7 @@ impl Log {
         self.add_row(
             time,
             read_probes(model, &State { body, loads: &round.loads, level }),
-            [extremes.hottest_lattice, extremes.hottest],
+            Some(extremes.hottest_lattice),
         );
         let through_patches = body.by_patch(round.report.faces.iter().copied());
         self.heats.iter_mut().zip(through_patches.iter().chain(&round.heat)).for_each(|(sum, heat)| *sum += heat);
@@ -148,8 +161,7 @@ impl Log {
         };
         let stored =
             self.first.par_chunks(CHUNK).enumerate().map(part).collect::<Vec<_>>().into_iter().fold([0.0; 2], add);
-        let sources = body.sources.iter().zip(&loads.strengths).map(|(source, strength)| source.power * strength);
-        let powers = body.by_patch(state.face_fluxes()).into_iter().chain(sources).collect();
+        let powers = body.by_patch(state.face_fluxes()).into_iter().chain(body.source_powers(loads)).collect();
         self.outputs.push(Output {
             probes: read_probes(model, &state),
             powers,

@@ -13,7 +13,7 @@ use crate::solvers::heat::model::Body;
 /// Of a scene that has been read into `body`.
 pub(super) fn warnings(root: &Field, body: &Body) -> Result<Vec<Warning>> {
     let (grid, mut warnings) = (&body.grid, Vec::new());
-    let names = Vec::from_iter(body.materials.iter().map(|material| &*material.name));
+    let names = body.material_names();
     let material = |field: &Field| field.position("material", &names);
     let cells_of = |material: usize| {
         (0..grid.cells).into_par_iter().filter(move |&cell| usize::from(body.painted[cell]) == material)

@@ -88,7 +88,7 @@ fn law(field: &Field, is_transient: bool) -> Result<Law> {
         None if is_transient => {
             return Err(field.error("give a \"density\" and a \"specific_heat\", or a \"heat_capacity\" per volume"));
         }
-        None => Vec::new(),
+        None => Vec::from_iter(field.optional("density", |own| Property::read(own, DENSITY))?),
     };
     factors.retain(|_| is_transient);
     let capacity = |temperature: f64| factors.iter().map(|factor| factor.at(temperature)).product();
@@ -115,6 +115,9 @@ pub(super) fn read(field: &Field, is_transient: bool) -> Result<Vec<Material>> {
         let mut material = Material { name: (*name).into(), laws: vec![law(own, is_transient)?], coupling: 0.0 };
         if let Some(electrons) = own.get("electrons") {
             electrons.keys(&["conductivity", "heat_capacity", "coupling"])?;
+            if is_transient {
+                electrons.require("heat_capacity")?;
+            }
             material.laws.push(law(&electrons, is_transient)?);
             material.coupling = constant(&electrons.require("coupling")?, COUPLING, LEAST)?;
         } else if has_electrons {

@@ -2,6 +2,7 @@
 
 mod boundaries;
 mod doubts;
+mod initial;
 mod materials;
 mod sources;
 mod time;
@@ -9,6 +10,7 @@ mod time;
 use super::model::{Body, Model, Precision};
 use super::probes::Probe;
 use crate::error::Result;
+use crate::scene::sources::MAX_SOURCES;
 use crate::scene::{Field, grid};
 
 /// With the electrons, and padding, they are numbered in 32 bits.
@@ -24,7 +26,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
     let (patches, face_patches) = boundaries::read(root, &grid, span)?;
     let mut body = Body { grid, materials, painted, contacts, patches, face_patches, sources: Vec::new() };
     boundaries::check_walls(root, &body, span)?;
-    for item in root.list("sources", sources::MAX_SOURCES)? {
+    for item in root.list("sources", MAX_SOURCES)? {
         body.sources.push(sources::read(&item, &body, span)?);
     }
     let probes =

@@ -4,27 +4,30 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::numerics::grid::{Grid, Line, Side};
-use crate::scene::Field;
 use crate::scene::drive::Drive;
-use crate::scene::grid::{block, name, side};
-use crate::scene::units::{Dimension, HEAT_FLUX, LENGTH, NONE, POWER_DENSITY};
-use crate::scene::varying::{LARGEST, Span, constant, drive, over_cells};
+use crate::scene::grid::{block, side};
+use crate::scene::units::{HEAT_FLUX, LENGTH, POWER_DENSITY};
+use crate::scene::varying::{Span, constant, over_cells};
+use crate::scene::{Field, sources};
 use crate::solvers::heat::model::Body;
 use crate::solvers::heat::source::{Source, gaussian_mean};
 
-pub(super) const MAX_SOURCES: usize = 64;
 const KEYS: [&str; 7] = ["name", "side", "material", "gaussian", "time", "heats", "power"];
 
 pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
     let (grid, on) = (&body.grid, item.optional("side", |field| side(field, &body.grid))?);
     let (key, dimension) = if on.is_some() { ("heat_flux", HEAT_FLUX) } else { ("power_density", POWER_DENSITY) };
+    if let Some(flux) = item.get("heat_flux").filter(|_| on.is_none()) {
+        return Err(flux.error("this needs a \"side\"; the volume takes a \"power_density\""));
+    } else if let Some(heats) = item.get("heats").filter(|own| own.as_text() == Some("electrons") && body.fields() == 1)
+    {
+        return Err(heats.error("no material has \"electrons\""));
+    }
     item.keys(&[&KEYS[..], &[key], &grid.names()].concat())?;
-    let taken = Vec::from_iter(
-        body.patches.iter().map(|patch| &patch.name).chain(body.sources.iter().map(|source| &source.name)),
-    );
-    let materials = Vec::from_iter(body.materials.iter().map(|material| &*material.name));
+    let taken = body.patches.iter().map(|patch| &patch.name).chain(body.sources.iter().map(|source| &source.name));
+    let materials = body.material_names();
     let mut source = Source {
-        name: name(item, "source", &taken)?,
+        name: sources::name(item, taken)?,
         side: on,
         heats_electrons: item
             .choice_or_first("heats", &[("electrons", true), ("lattice", false)][2 - body.fields()..])?,
@@ -32,9 +35,7 @@ pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
         profiles: profiles(item, grid, on)?,
         cellwise: None,
         density: 1.0,
-        drive: item
-            .optional("time", |field| drive(field, Dimension::of(NONE), f64::MIN, span))?
-            .unwrap_or(Drive::Constant(1.0)),
+        drive: Drive::Constant(1.0),
         power: 0.0,
     };
     let (kind, strength) = item.exactly_one(&["power", key])?;
@@ -51,12 +52,10 @@ pub(super) fn read(item: &Field, body: &Body, span: Span) -> Result<Source> {
         );
     }
     if kind == "power" {
-        source.density = constant(&strength, Dimension::of(&format!("W{}", grid.basis().0)), f64::MIN)? / extent;
+        source.density = sources::power(&strength, grid)? / extent;
     }
-    if (source.density * source.drive.largest()).abs() > LARGEST {
-        return Err(strength.error("is out of range"));
-    }
-    Ok(Source { power: source.density * extent, ..source })
+    let drive = sources::factor(item, &strength, source.density, span)?;
+    Ok(Source { drive, power: source.density * extent, ..source })
 }
 
 /// The integral of its shape.

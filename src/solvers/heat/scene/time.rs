@@ -1,17 +1,17 @@
-//! `time` and `initial`.
+//! `time`.
 
-use rayon::prelude::*;
-
+use super::initial;
 use crate::error::Result;
 use crate::formats::number::significant;
+use crate::numerics::vector;
 use crate::scene::Field;
 use crate::scene::timeline::{self, Timeline};
-use crate::scene::units::{TEMPERATURE, TEMPERATURE_DIFFERENCE, TIME};
-use crate::scene::varying::{Span, cell_values};
-use crate::solvers::heat::cpu::extremes;
+use crate::scene::units::{TEMPERATURE_DIFFERENCE, TIME};
+use crate::scene::varying::Span;
 use crate::solvers::heat::law::Law;
 use crate::solvers::heat::model::{Body, Loads, Material, Method, Tolerance, Transient};
-use crate::solvers::heat::stepping::longest_step;
+use crate::solvers::heat::passes::longest_step;
+use crate::solvers::heat::survey::Extremes;
 
 /// The state has room for temperatures of at most so many times the scene's own.
 const HEADROOM: f64 = 1e6;
@@ -42,14 +42,14 @@ pub(super) fn read(root: &Field, body: &Body, [start, end]: [f64; 2]) -> Result<
     };
     let snapshots = timeline.snapshots(root, body.unknowns())?;
     let (initial, history) =
-        (initial(&root.require("initial")?, body)?, field.count_or("history", 1..=10_000, 100)? as usize);
+        (initial::read(&root.require("initial")?, body)?, field.count_or("history", 1..=10_000, 100)? as usize);
     let largest = largest_level(body, &initial, end - start);
     let worst_limit = f64::INFINITY;
     let mut transient =
         Transient { timeline, method, step, tolerance, history, snapshots, initial, largest, worst_limit };
     let loads = body.loads(transient.just_after(body, start));
     if let Some(step) = step {
-        let longest = longest_step(method, extremes(body, &transient.initial, &loads, |_| 0.0).limit());
+        let longest = longest_step(method, Extremes::of(body, &transient.initial, &loads, |_| 0.0).limit());
         if step > longest {
             let limit = significant(longest * (1.0 - 5e-4), 4);
             return Err(field
@@ -73,28 +73,7 @@ fn worst_limit(body: &Body, initial: &[f64], loads: &Loads) -> f64 {
         let (cell, field) = body.split(unknown);
         stiffest[usize::from(body.painted[cell])][field].unwrap_or(level)
     };
-    extremes(body, &Vec::from_iter(initial.iter().enumerate().map(level)), loads, |_| 0.0).limit()
-}
-
-/// The level of each unknown.
-fn initial(field: &Field, body: &Body) -> Result<Vec<f64>> {
-    let keys = &["temperature", "electron_temperature"][..body.fields()];
-    field.keys(keys)?;
-    let (lattice, mut levels) = (field.require("temperature")?, Vec::new());
-    for key in keys {
-        let (own, first) = (field.get(key).unwrap_or(lattice.clone()), levels.len());
-        let temperatures = cell_values(&own, &body.grid, TEMPERATURE, 0.0)?;
-        let law = |cell: usize| body.law(first + cell);
-        let beyond = (0..body.grid.cells).into_par_iter().find_first(|&cell| !law(cell).holds_at(temperatures[cell]));
-        if let Some(cell) = beyond {
-            let (given, place) = (significant(temperatures[cell], 6), body.grid.describe(cell));
-            return Err(own.error(format!("it is {given} K at {place}, but {}", body.range_of(first + cell))));
-        }
-        levels.par_extend(
-            temperatures.par_iter().enumerate().map(|(cell, &temperature)| law(cell).level_of(temperature)),
-        );
-    }
-    Ok(levels)
+    Extremes::of(body, &Vec::from_iter(initial.iter().enumerate().map(level)), loads, |_| 0.0).limit()
 }
 
 /// A power of two above any level to come: that of the hottest cell, were it to keep all the heat that it could get.
@@ -103,7 +82,7 @@ fn largest_level(body: &Body, initial: &[f64], duration: f64) -> f64 {
         || body.materials.iter().flat_map(|material| &material.laws).filter(|law| law.rows[0].conductivity > 0.0);
     let walls = body.patches.iter().flat_map(|patch| [patch.ambient.largest(), patch.surroundings.largest()]);
     let tables = laws().flat_map(|law| [law.ends[1].into(), law.range[1]]).filter(|end| end.is_finite());
-    let scale = walls.chain(tables).fold(crate::numerics::vector::largest(initial), f64::max);
+    let scale = walls.chain(tables).fold(vector::largest(initial), f64::max);
     let thinnest = body
         .grid
         .lines
@@ -111,7 +90,7 @@ fn largest_level(body: &Body, initial: &[f64], duration: f64) -> f64 {
         .flat_map(|line| (0..line.count()).map(|position| line.depth(position)))
         .fold(f64::MAX, f64::min);
     let sources = body.sources.iter().map(|source| {
-        let shape = source.cellwise.as_deref().map_or(1.0, crate::numerics::vector::largest);
+        let shape = source.cellwise.as_deref().map_or(1.0, vector::largest);
         (source.density * shape * source.drive.largest()).abs() / if source.side.is_some() { thinnest } else { 1.0 }
     });
     let heating: f64 = sources.chain(body.patches.iter().map(|patch| patch.flux.largest() / thinnest)).sum();

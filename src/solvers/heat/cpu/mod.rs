@@ -1,14 +1,17 @@
 //! The kernels in f64 on the host.
 
+mod rates;
+
 use rayon::prelude::*;
 
-use super::balance::State;
-use super::kernels::{EXTREMES, Extremes, Kernels, Report, Subject, larger};
+use super::balance::{CELLS_PER_TASK, State};
+use super::kernels::{Kernels, Subject};
 use super::model::{Body, Loads, Model, Transient};
 use super::passes::Pass;
-use super::rates::{CELLS_PER_TASK, Rates};
+use super::survey::{Extremes, Report};
 use crate::error::Result;
 use crate::numerics::vector::update;
+use rates::Rates;
 
 pub(super) struct CpuKernels<'a> {
     body: &'a Body,
@@ -44,19 +47,6 @@ fn increments(body: &Body, rates: &mut Rates, levels: &[f64], passes: &[Pass], f
         std::mem::swap(&mut last, &mut earlier);
     }
     last
-}
-
-/// But for their validity. `error` is that of each level.
-pub(super) fn extremes(body: &Body, levels: &[f64], loads: &Loads, error: impl Fn(usize) -> f64 + Sync) -> Extremes {
-    let state = State { body, loads, level: |unknown: usize| levels[unknown] };
-    let row = |unknown: usize| {
-        let sum = state.balance(unknown);
-        let lattice = if unknown < body.grid.cells { sum.hottest } else { f64::MIN };
-        let error = error(unknown) * state.point(unknown).warming.max(1.0);
-        [sum.stiffness, error, sum.rate.abs(), -sum.coldest, sum.hottest, lattice, 0.0]
-    };
-    let rows = (0..levels.len()).into_par_iter().with_min_len(CELLS_PER_TASK).map(row);
-    Extremes::largest_of([rows.reduce(|| [f64::MIN; EXTREMES], larger)].into_iter())
 }
 
 impl<'a> CpuKernels<'a> {
@@ -113,7 +103,7 @@ impl Kernels for CpuKernels<'_> {
             if subject == Subject::Checked { (levels[i] - self.levels[i] - self.check[i]).abs() } else { 0.0 }
         };
         Ok(Report {
-            extremes: Extremes { is_invalid: self.is_invalid(levels), ..extremes(self.body, levels, loads, error) },
+            extremes: Extremes { is_invalid: self.is_invalid(levels), ..Extremes::of(self.body, levels, loads, error) },
             departure: self.departure.take(),
             watched: self.watched.iter().map(|&unknown| levels[unknown]).collect(),
             faces: self.faces.iter_mut().map(std::mem::take).collect(),

@@ -2,22 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use super::kernels::{self, Extremes};
-use super::model::{Loads, Model, Precision, Transient};
-use super::results::{self, Log, Shown};
-use super::stepping::{Outcome, Pace, Round, Stepper};
+use super::stepping::{Outcome, Pace, Stepper};
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::gpu::Device;
-use crate::output::{Check, Export, Warning};
+use crate::output::{Check, Export};
+use crate::solvers::heat::kernels;
+use crate::solvers::heat::model::{Loads, Model, Precision, Transient};
+use crate::solvers::heat::results::{self, Log, Round, Shown};
+use crate::solvers::heat::survey::Extremes;
 use crate::solvers::{Progress, Results, Simulation, state};
 
 /// An advance goes on to another round while it is younger than this.
 const PATIENCE: Duration = Duration::from_millis(50);
 /// The cell updates in a batch of Euler steps: on a GPU, and elsewhere. They do not follow the clock, so that a run repeats.
 const BATCH: [f64; 2] = [8e9, 8e6];
-/// In plain f32, a step whose largest change is fewer last digits than this loses the smaller ones.
-const FEWEST_DIGITS: f64 = 32.0;
 
 pub(super) struct TransientSimulation<'a> {
     model: &'a Model,
@@ -86,7 +85,7 @@ impl<'a> TransientSimulation<'a> {
             |unknown: usize| self.watched.binary_search(&unknown).map_or(f64::NAN, |index| round.report.watched[index]);
         self.log.add_round(self.model, time, round, level);
         let digit = f64::from(f32::EPSILON) * extremes.hottest.abs();
-        if self.is_single && extremes.rate > 0.0 && extremes.rate * round.step < FEWEST_DIGITS * digit {
+        if self.is_single && extremes.rate > 0.0 && extremes.rate * round.step < results::FEWEST_DIGITS * digit {
             self.stagnates_at = self.stagnates_at.min(time);
         }
     }
@@ -97,10 +96,7 @@ impl<'a> TransientSimulation<'a> {
         let place = [levels, peaks].into_iter().find_map(|levels| {
             body.furthest_beyond(levels, self.transient.largest).map(|unknown| (unknown, levels[unknown]))
         });
-        let what = place.map_or("a cell left the range of its material".into(), |(unknown, level)| {
-            results::departure(body, unknown, level)
-        });
-        Ok(Check { name: "range".into(), passed: false, detail: format!("by t = {} s, {what}", significant(time, 6)) })
+        Ok(results::departure(body, place, Some(time)))
     }
 
     fn is_done(&self) -> bool {
@@ -182,13 +178,7 @@ impl Simulation for TransientSimulation<'_> {
             [self.log.steps, self.stepper.passes as f64, self.stepper.extremes.limit()],
         ));
         results.checks.extend(self.failure.clone());
-        if self.stagnates_at.is_finite() {
-            let time = significant(self.stagnates_at, 4);
-            let cause = format!(
-                "from t = {time} s, no step changed a cell by {FEWEST_DIGITS} times the last digit of f32, so slow changes are lost"
-            );
-            results.warnings.push(Warning::new("stagnation", format!("{cause}; use \"precision\": \"wide\"")));
-        }
+        results.warnings.extend(results::stagnation(self.stagnates_at));
         results.warnings.extend(results::below_zero(self.stepper.pace.coldest, self.stepper.pace.hottest));
         results.times = self.stepper.kernels.times();
         Ok(results)

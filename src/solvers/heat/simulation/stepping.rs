@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::kernels::{Extremes, FUSED_BATCH, Kernels, MAX_STEPS, Report, Subject};
-use super::model::{Body, Loads, Method, Model, Precision, Tolerance, Transient};
-use super::passes::{MAX_STAGES, Pass, SAFETY, reach, super_step};
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::scene::drive::Moment;
+use crate::solvers::heat::kernels::{FUSED_BATCH, Kernels, MAX_STEPS, Subject};
+use crate::solvers::heat::model::{Body, Loads, Method, Model, Precision, Tolerance, Transient};
+use crate::solvers::heat::passes::{Pass, SAFETY, longest_step, reach, super_step};
+use crate::solvers::heat::results::Round;
+use crate::solvers::heat::survey::{Extremes, Report};
 
 /// Unchecked steps after a check that leaves room, in a linear problem under steady loads, whose error can only fall.
 const COASTING: u32 = 6;
@@ -26,16 +28,6 @@ pub(super) struct Pace {
     /// Of all temperatures so far.
     pub coldest: f64,
     pub hottest: f64,
-}
-
-pub(super) struct Round {
-    pub report: Report,
-    /// At its end.
-    pub loads: Arc<Loads>,
-    /// What each source has given.
-    pub heat: Vec<f64>,
-    pub steps: usize,
-    pub step: f64,
 }
 
 pub(super) enum Outcome {
@@ -57,11 +49,6 @@ pub(super) struct Stepper<'a> {
     pub extremes: Extremes,
     loads: Option<Arc<Loads>>,
     pub passes: u64,
-}
-
-/// The longest fixed step of a method, given the limit of Euler's.
-pub(super) fn longest_step(method: Method, limit: f64) -> f64 {
-    if method == Method::Euler { limit } else { SAFETY * limit * reach(MAX_STAGES) }
 }
 
 /// The loads over a stretch between two breaks, by the time.
@@ -140,13 +127,7 @@ impl<'a> Stepper<'a> {
     ) -> Outcome {
         let mut heat = vec![0.0; self.model.body.sources.len()];
         for pass in passes {
-            let powers = self
-                .model
-                .body
-                .sources
-                .iter()
-                .zip(&pass.loads.strengths)
-                .map(|(source, strength)| source.power * strength);
+            let powers = self.model.body.source_powers(&pass.loads);
             heat.iter_mut().zip(powers).for_each(|(heat, power)| *heat += pass.seconds * power);
         }
         let step = (end - self.pace.time) / steps as f64;

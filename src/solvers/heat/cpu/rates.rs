@@ -2,11 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::balance::State;
-use super::model::Body;
-
-/// Fewer cells than this are not worth a thread.
-pub(super) const CELLS_PER_TASK: usize = 2048;
+use crate::solvers::heat::balance::{CELLS_PER_TASK, State};
+use crate::solvers::heat::model::Body;
 
 pub(super) struct Rates {
     /// Along each axis, those of each cell's lower and upper face.

@@ -6,19 +6,20 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::balance::State;
-use super::model::{Body, Loads, Model, Precision};
-use super::network::Network;
-use super::results::{self, Log, Shown};
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::gpu::{Device, StageTimes};
+use crate::numerics::bisection;
 use crate::numerics::cg::{Cg, CpuCg, Driver, Goal, Preconditioner, Verdict};
 use crate::numerics::communicator::Alone;
 use crate::numerics::multigrid::Hierarchy;
 use crate::numerics::vector::{self, dot};
 use crate::output::{Check, Warning};
 use crate::scene::drive::Moment;
+use crate::solvers::heat::balance::State;
+use crate::solvers::heat::model::{Body, Loads, Model, Precision};
+use crate::solvers::heat::network::Network;
+use crate::solvers::heat::results::{self, Log, Shown};
 use crate::solvers::{Progress, Results, Simulation, state};
 
 /// Of the range of temperatures: the last correction is smaller.
@@ -60,16 +61,12 @@ pub(super) struct SteadySimulation<'a> {
 
 /// The one temperature at which the whole body would give off what it takes in.
 fn lumped_temperature(body: &Body, loads: &Loads) -> f64 {
-    let heating: f64 =
-        body.sources.iter().zip(&loads.strengths).map(|(source, strength)| source.power * strength).sum();
+    let heating: f64 = body.source_powers(loads).sum();
     let gains = |temperature: f64| {
         let state = State { body, loads, level: |unknown: usize| body.law(unknown).level_of(temperature) };
         heating + body.by_patch(state.face_fluxes()).iter().sum::<f64>() > 0.0
     };
-    let halve = |[low, high]: [f64; 2], _| {
-        if gains((low * high).sqrt()) { [(low * high).sqrt(), high] } else { [low, (low * high).sqrt()] }
-    };
-    (0..16).fold([1e-4, 1e8], halve)[1]
+    bisection::narrowed([1e-4, 1e8].map(f64::ln), 16, |log| gains(log.exp()))[1].exp()
 }
 
 impl<'a> SteadySimulation<'a> {
@@ -243,11 +240,7 @@ impl Simulation for SteadySimulation<'_> {
             None => results.checks.clear(),
         }
         if let Some(unknown) = body.furthest_beyond(&self.levels, f64::MAX).filter(|_| self.verdict.is_some()) {
-            results.checks.push(Check {
-                name: "range".into(),
-                passed: false,
-                detail: results::departure(body, unknown, self.levels[unknown]),
-            });
+            results.checks.push(results::departure(body, Some((unknown, self.levels[unknown])), None));
         }
         results.warnings.extend(
             self.warnings
