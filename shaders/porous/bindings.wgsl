@@ -69,7 +69,7 @@ struct Span {
     density: f32,
 }
 
-struct Heater {
+struct Source {
     first: array<u32, 2>,
     end: array<u32, 2>,
 }
@@ -84,7 +84,7 @@ struct Tables {
     air: Air,
     beds: array<Bed, BEDS>,
     spans: array<Span, ACROSS + ALONG>,
-    heaters: array<Heater, HEATERS + 1u>,
+    sources: array<Source, SOURCES + 1u>,
     probes: array<Probe, PROBES + 1u>,
     // Where each patch begins in `patch_faces`, which holds 4 × cell + side.
     patch_starts: array<u32, PATCHES + 1u>,
@@ -114,7 +114,7 @@ struct Step {
     most_conversion: f32,
     most_heating: f32,
     conditions: array<Condition, PATCHES + 1u>,
-    heating: array<f32, HEATERS + 1u>,
+    heating: array<f32, SOURCES + 1u>,
 }
 
 struct Ledger {

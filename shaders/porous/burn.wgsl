@@ -21,8 +21,8 @@ fn pose_oxygen(id: Invocation) {
 
 fn heating(cell: Cell) -> f32 {
     var sum = 0.0;
-    for (var number = 0u; number < HEATERS; number++) {
-        let own = tables.heaters[number];
+    for (var number = 0u; number < SOURCES; number++) {
+        let own = tables.sources[number];
         let is_inside = all(cell.place >= vec2u(own.first[0], own.first[1])) && all(cell.place < vec2u(own.end[0], own.end[1]));
         sum += select(0.0, schedule[step_number].heating[number], is_inside);
     }

@@ -46,6 +46,9 @@ fn likely_slips_are_warned_of() {
         (json!({"bed": {"activation_energy": 80}}), "unusual_value", true),
         (json!({"bed": {"activation_energy": "80 J/mol"}}), "unusual_value", false),
         (json!({"ambient": {"temperature": 20}}), "unusual_value", true),
+        (json!({"initial": {"temperature": 20}}), "unusual_value", true),
+        (json!({"regions": [{"bed": {}}, {"y": [0, 0.1], "bed": {"activation_energy": 80}}]}), "unusual_value", true),
+        (json!({}), "unusual_value", false),
         (json!({"regions": plug}), "blocked_flow", true),
         (json!({}), "blocked_flow", false),
     ] {

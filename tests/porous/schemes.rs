@@ -136,7 +136,7 @@ fn a_stopped_run_goes_on_to_the_same_results_on_any_device() {
         let resumed = scene.resume(part.checkpoint().unwrap(), device, |_| ControlFlow::Continue(())).unwrap();
         assert_eq!(resumed.status(), Status::Complete);
         for name in
-            ["burnt_fraction", "oxygen_in.y_min", "heat.heater", "solid_temperature.centre", "peak_solid_temperature"]
+            ["burnt_fraction", "oxygen_in.y_min", "heat.source", "solid_temperature.centre", "peak_solid_temperature"]
         {
             values(&resumed, name)
                 .iter()

@@ -80,3 +80,18 @@ fn an_output_just_after_another_sees_the_same_flow() {
         assert_within(outflow[1], outflow[0], 2e-3, "outflow");
     }
 }
+
+#[test]
+fn no_row_of_the_history_shows_a_change_of_step_as_one_of_flow() {
+    let keys = json!({
+        "grid": {"r": {"from": 0.02, "to": 0.2, "count": 90}}, "boundaries": [forced("r_min", 0.05), open("r_max", 0.0)],
+        "initial": {"temperature": {"formula": "300 + 600 * step(0.04 - r)"}}, "time": {"end": 300, "history": 2000},
+    });
+    let summary = run(keys, &cpu());
+    let [inflow, outflow, release] = ["inflow.r_min", "outflow.r_max", "heat_release"]
+        .map(|name| values(&summary, &format!("history.{name}")).to_vec());
+    // Once the fire has settled, what leaves beyond the inflow is the fuel's gas, and a little that expands.
+    for row in inflow.len() / 4..inflow.len() {
+        assert_within(outflow[row] - inflow[row], 0.9 * release[row] / 1e7, 0.1, "released gas");
+    }
+}

@@ -33,7 +33,7 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
         unit: "us",
         counted: "unknowns",
         scaled: |share| vec![scaled_count("systems", 1024.0, 16.0, share)],
-        measure: Measure::Operation(super::benchmark::prepare),
+        measure: Measure::Operation(super::benchmarks::prepare),
     },
     Benchmark {
         name: "porous.step",

@@ -1,6 +1,6 @@
 //! Gas flow and smouldering in a fixed porous bed.
 
-mod benchmark;
+mod benchmarks;
 mod catalogue;
 mod cpu;
 mod gpu;

@@ -77,7 +77,7 @@ pub(super) struct Condition {
     pub ambient: f64,
 }
 
-pub(super) struct Heater {
+pub(super) struct Source {
     pub name: String,
     pub block: Block,
     pub volume: f64,
@@ -105,7 +105,7 @@ pub(super) struct Reactor {
     pub patches: Vec<Patch>,
     /// For each face of the boundary, its patch plus one; 0 for an insulated wall.
     pub face_patches: Vec<u8>,
-    pub heaters: Vec<Heater>,
+    pub sources: Vec<Source>,
     pub probes: Vec<Probe>,
     /// That the front moves towards.
     pub front: Side,
@@ -128,7 +128,7 @@ pub(super) struct Step {
     pub pressure_passes: usize,
     /// Numbered as in `face_patches`.
     pub conditions: Vec<Condition>,
-    /// Each heater's power per volume.
+    /// Each source's power per volume.
     pub heating: Vec<f64>,
 }
 
@@ -228,10 +228,10 @@ impl Reactor {
     }
 
     pub fn drives(&self) -> impl Iterator<Item = &Drive> {
-        self.patches.iter().flat_map(|patch| &patch.drives).chain(self.heaters.iter().map(|heater| &heater.drive))
+        self.patches.iter().flat_map(|patch| &patch.drives).chain(self.sources.iter().map(|source| &source.drive))
     }
 
-    /// Drives are taken at its middle, so that a heater's energy is right.
+    /// Drives are taken at its middle, so that a source's energy is right.
     pub fn step(&self, start: f64, length: f64, limits: [f64; 2]) -> Step {
         let moment = Moment { time: start + length / 2.0, within: start + length / 2.0 };
         let condition = |patch: &Patch| {
@@ -254,7 +254,7 @@ impl Reactor {
             limits,
             pressure_passes: if self.is_anchored() { 1 } else { CAREFUL_PASSES },
             conditions: [Condition::default()].into_iter().chain(self.patches.iter().map(condition)).collect(),
-            heating: self.heaters.iter().map(|heater| heater.density * heater.drive.at(moment)).collect(),
+            heating: self.sources.iter().map(|source| source.density * source.drive.at(moment)).collect(),
         }
     }
 }

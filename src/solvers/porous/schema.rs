@@ -10,8 +10,8 @@ pub(super) fn keys() -> Schema {
     let bed = preset.with(parameters(&BED, "In dry_bed"));
     let region = forms::block().required("bed", bed.clone(), "What differs from the scene's bed.");
     let time = forms::timeline()
-        .key("step_scale", amount(), "In place of step: a factor of 0.001 to 4 on the adaptive step.")
-        .key("history", count(), "The number of intervals in the histories. Default 200.");
+        .key("step_scale", amount(), "In place of step: a factor of 0.001 to 4 on the adaptive step. Default 1.")
+        .key("history", count(), "The number of intervals in the histories, up to 10,000. Default 200.");
     forms::gridded("x, y or both; r; or r and z. y and z point up.")
         .required("bed", bed, "All its keys, or a preset and what differs. Densities are per volume of bed.")
         .key("regions", region.list(), "Later ones paint over earlier ones.")

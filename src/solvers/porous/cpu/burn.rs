@@ -25,8 +25,8 @@ impl Trial<'_> {
     }
 
     fn heating(&self, cell: Cell) -> f64 {
-        let heaters = self.reactor.heaters.iter().zip(&self.step.heating);
-        heaters.filter(|(heater, _)| self.reactor.grid.contains(&heater.block, cell.index)).map(|own| own.1).sum()
+        let sources = self.reactor.sources.iter().zip(&self.step.heating);
+        sources.filter(|(source, _)| self.reactor.grid.contains(&source.block, cell.index)).map(|own| own.1).sum()
     }
 
     fn capacity(&self, cell: Cell) -> f64 {

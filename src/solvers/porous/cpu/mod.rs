@@ -12,6 +12,7 @@ use super::survey::Record;
 use crate::error::Result;
 use crate::numerics::grid::Side;
 use crate::numerics::structured::cpu::{Matrix, Row};
+use crate::numerics::vector::largest;
 
 pub(super) struct CpuKernels<'a> {
     pub reactor: &'a Reactor,
@@ -88,8 +89,7 @@ impl<'a> Trial<'a> {
         let [solid, _, _, burnt, ..] = trial.changes;
         let new = State { fields, flux: trial.flux, burnt, given: trial.given };
         let mut record = Record { cycles: trial.cycles, flows, ..Record::of(reactor, &new) };
-        (record.survey.changes[1], record.survey.stiffness) =
-            (crate::numerics::vector::largest(&solid), trial.stiffness);
+        (record.survey.changes[1], record.survey.stiffness) = (largest(&solid), trial.stiffness);
         Ok((new, record))
     }
 }

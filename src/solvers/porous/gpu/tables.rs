@@ -61,7 +61,7 @@ record! {
         density: f32,
     }
 
-    struct Heater {
+    struct Source {
         first: [u32; 2],
         end: [u32; 2],
     }
@@ -137,9 +137,9 @@ pub(super) fn tables(reactor: &Reactor) -> Vec<u32> {
             capacity, capacity_gain, fuel, gas_release, oxygen_use, heat_release, activation_temperature;
             ln_rate: own.rate_constant.ln().max(-1e3) as f32, grain: own.grain() as f32)
     };
-    let heater = |own: &model::Heater| {
+    let source = |own: &model::Source| {
         let ranges = [0, 1].map(|axis| own.block.get(axis).cloned().unwrap_or(0..1));
-        Heater { first: ranges.each_ref().map(|range| range.start as u32), end: ranges.map(|range| range.end as u32) }
+        Source { first: ranges.each_ref().map(|range| range.start as u32), end: ranges.map(|range| range.end as u32) }
     };
     let probe = |own: &model::Probe| Probe {
         cells: own.corners.map(|own| own.0 as u32),
@@ -154,7 +154,7 @@ pub(super) fn tables(reactor: &Reactor) -> Vec<u32> {
         words([air]),
         words(reactor.beds.iter().map(bed)),
         words(spans(reactor)),
-        words(reactor.heaters.iter().map(heater).chain([Heater::default()])),
+        words(reactor.sources.iter().map(source).chain([Source::default()])),
         words(reactor.probes.iter().map(probe).chain([Probe::default()])),
         starts,
         faces,
@@ -197,7 +197,7 @@ pub(super) fn shader(reactor: &Reactor) -> Shader {
         .constant("FRONT_SIDE", reactor.front.number())
         .constant("FRONT_CONVERSION", reactor.front_conversion)
         .constant("BEDS", reactor.beds.len())
-        .constant("HEATERS", reactor.heaters.len())
+        .constant("SOURCES", reactor.sources.len())
         .constant("PROBES", reactor.probes.len())
         .constant("PATCHES", reactor.patches.len())
         .constant("PATCH_FACES", reactor.face_patches.iter().filter(|&&patch| patch > 0).count())

@@ -19,7 +19,7 @@ pub(super) fn balances(log: &Log, results: &[Quantity], now: [f64; 3], is_f64: b
             results.iter().filter(|own| own.name.strip_prefix("imbalance.") == Some(law)).flat_map(|own| &own.values);
         let worst = earlier.fold(now.abs(), |worst, own| worst.max(own.abs()));
         let detail = format!("{} of it is unaccounted for, and {allowed:e} may be", significant(worst, 2));
-        Check { name: (*law).into(), passed: worst <= allowed && now.is_finite(), detail }
+        Check { name: format!("{law}_balance"), passed: worst <= allowed && now.is_finite(), detail }
     };
     LAWS.iter().zip(now).map(check).collect()
 }

@@ -1,6 +1,6 @@
 //! The set-up, and the histories.
 
-use crate::output::{Content, Curve, Figure, Label, Layout, Quantity};
+use crate::output::{Figure, Layout, Quantity};
 use crate::scene::grid::fill;
 use crate::solvers::porous::model::{Model, Passage, Patch};
 
@@ -16,35 +16,27 @@ const HISTORIES: [(&str, &str, &[&str]); 8] = [
     ("The oxygen at the probes", "oxygen", &["oxygen."]),
 ];
 
-/// Of readings that each have a value at all of these `times`.
-pub(super) fn histories(times: &[f64], readings: &[Quantity]) -> Vec<Figure> {
+/// The `readings` do not have `history.` before their names yet.
+pub(super) fn histories(readings: &[Quantity]) -> Vec<Figure> {
     let figure = |&(title, label, prefixes): &(&str, &str, &[&str])| {
-        let is_wanted = |own: &&Quantity| {
-            prefixes.iter().any(|prefix| own.name.starts_with(prefix))
-                && own.values.iter().any(|value| value.is_normal())
-        };
-        let wanted = Vec::from_iter(readings.iter().filter(is_wanted));
-        let curve = |own: &&Quantity| {
-            Curve::line(&own.name, times.iter().zip(&own.values).map(|(&time, &value)| [time, value]).collect())
-        };
-        Some(Figure {
-            name: format!("history.{}", label.replace(' ', "_")),
-            title: title.into(),
-            x: Label::new("time", "s"),
-            y: Label::new(label, &wanted.first()?.unit),
-            content: Content::Curves { curves: wanted.iter().map(curve).collect(), logarithmic: false },
-        })
+        let shown = readings.iter().filter(|own| own.values.iter().any(|value| value.is_normal()));
+        let series = shown.filter_map(|own| {
+            let rest = prefixes.iter().find_map(|prefix| own.name.strip_prefix(prefix))?;
+            Some((if prefixes.len() > 1 { &own.name } else { rest }, own))
+        });
+        let name = format!("history.{}", label.replace(' ', "_"));
+        Figure::of_series(&name, title, ["time", label], &Vec::from_iter(series))
     };
-    HISTORIES.iter().filter(|_| times.len() > 1).filter_map(figure).collect()
+    HISTORIES.iter().filter_map(figure).collect()
 }
 
 pub(in crate::solvers::porous) fn set_up(model: &Model) -> Vec<Figure> {
     let reactor = &model.reactor;
     let (mut painted, mut names) =
         (reactor.painted.clone(), Vec::from_iter(reactor.beds.iter().map(|bed| bed.name.clone())));
-    for heater in &reactor.heaters {
-        fill(&mut painted, &reactor.grid, &heater.block, names.len() as u8);
-        names.push(heater.name.clone());
+    for source in &reactor.sources {
+        fill(&mut painted, &reactor.grid, &source.block, names.len() as u8);
+        names.push(source.name.clone());
     }
     let rim = Vec::from_iter(reactor.face_patches.iter().map(|patch| Some(names.len() as u8 + patch.checked_sub(1)?)));
     let label = |patch: &Patch| match patch.passage {

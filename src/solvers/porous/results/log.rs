@@ -34,7 +34,7 @@ pub(super) struct Totals {
     pub hottest: [f64; 2],
     pub ignition: f64,
     pub extinction: f64,
-    /// Through the boundary and from heaters, in either direction.
+    /// Through the boundary and from sources, in either direction.
     pub heat_moved: f64,
     /// The largest conversion of a cell in one step.
     pub stride: f64,
@@ -48,7 +48,7 @@ pub(crate) struct Log<'a> {
     pub(super) first: Inventory,
     pub(super) last: Record,
     pub(super) totals: Totals,
-    /// The integrals of each patch's flows, and of each heater's power.
+    /// The integrals of each patch's flows, and of each source's power.
     pub(super) passed: Vec<Flows>,
     pub(super) heated: Vec<f64>,
     /// The solid's highest temperature at each probe, above the ambient one.
@@ -83,7 +83,7 @@ impl<'a> Log<'a> {
                 ..Totals::default()
             },
             passed: vec![[0.0; 6]; last.flows.len()],
-            heated: vec![0.0; model.reactor.heaters.len()],
+            heated: vec![0.0; model.reactor.sources.len()],
             probe_peaks: last.probes.iter().map(|values| values[SOLID]).collect(),
             last,
             earlier_fronts: Vec::new(),
@@ -172,9 +172,9 @@ impl<'a> Log<'a> {
             sums.iter_mut().zip(flows).for_each(|(sum, flow)| *sum += step.length * flow);
             totals.heat_moved += step.length * (flows[ENTHALPY].abs() + flows[SURFACE_HEAT].abs());
         }
-        for ((sum, heater), density) in self.heated.iter_mut().zip(&self.model.reactor.heaters).zip(&step.heating) {
-            *sum += step.length * heater.volume * density;
-            totals.heat_moved += step.length * heater.volume * density.abs();
+        for ((sum, source), density) in self.heated.iter_mut().zip(&self.model.reactor.sources).zip(&step.heating) {
+            *sum += step.length * source.volume * density;
+            totals.heat_moved += step.length * source.volume * density.abs();
         }
         self.probe_peaks.iter_mut().zip(&record.probes).for_each(|(peak, values)| *peak = peak.max(values[SOLID]));
         (totals.time, totals.steps, totals.stride) = (time, totals.steps + 1.0, totals.stride.max(survey.changes[0]));
@@ -183,8 +183,9 @@ impl<'a> Log<'a> {
         totals.beyond_darcy += step.length * f64::from(survey.reynolds > DARCY_REYNOLDS);
         totals.reynolds += step.length * survey.reynolds * f64::from(survey.reynolds > DARCY_REYNOLDS);
         self.last = record;
-        // In a step much shorter than the last, the gas that the last one released comes in a burst.
-        let is_calm = step.length > 0.9 * std::mem::replace(&mut self.totals.length, step.length);
+        // The gas that one step releases flows in the next: too fast if that is shorter, and too slowly if it is longer.
+        let before = std::mem::replace(&mut self.totals.length, step.length);
+        let is_calm = before == 0.0 || (0.9..1.1).contains(&(step.length / before));
         if is_calm && self.history.last().is_none_or(|row| time >= self.next_mark(row[0], self.model.history)) {
             self.history.push(self.row());
         }

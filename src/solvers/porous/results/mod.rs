@@ -131,8 +131,8 @@ pub(super) fn of(log: &Log, state: &State, time: f64, is_f64: bool) -> Results {
 
     let history = log.rows();
     let (times, rows): (Vec<f64>, Vec<&[f64]>) = history.iter().map(|row| (row[0], &row[1..])).unzip();
-    let histories = columns(readings::after_step(log), &[Axis::points("history", "s", times.clone())], &rows);
-    let figures = [pictures::figures(model, &log.pictures), figures::histories(&times, &histories)].concat();
+    let histories = columns(readings::after_step(log), &[Axis::points("history", "s", times)], &rows);
+    let figures = [pictures::figures(model, &log.pictures), figures::histories(&histories)].concat();
     quantities.extend(over_the_run(log));
     quantities.extend(fields(reactor, state, "field.", &format!(" at {} s", significant(time, 6))));
     quantities.extend(front_contour(reactor, state));

@@ -116,10 +116,10 @@ fn through_patches(log: &Log) -> Vec<Quantity> {
         add("heat", &patch.name, "The heat so far into the bed through", "J", sums[ENTHALPY] + sums[SURFACE_HEAT]);
     }
     reactor
-        .heaters
+        .sources
         .iter()
         .zip(&log.heated)
-        .for_each(|(heater, &heat)| add("heat", &heater.name, "The heat so far from", "J", heat));
+        .for_each(|(source, &heat)| add("heat", &source.name, "The heat so far from", "J", heat));
     out
 }
 

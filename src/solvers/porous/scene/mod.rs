@@ -1,26 +1,27 @@
 //! Reading a scene into a model.
 
 mod boundaries;
+mod doubts;
+mod front;
 mod initial;
 pub(super) mod parameters;
+mod sources;
 
-use super::model::{Bed, Heater, Model, Passage, Probe, Reactor, Stepping};
+use super::model::{Bed, Model, Passage, Probe, Reactor, Stepping};
 use super::state::OXYGEN;
 use crate::error::Result;
 use crate::numerics::grid::{Grid, Side};
 use crate::numerics::vector::largest;
-use crate::output::Warning;
-use crate::scene::drive::Drive;
+use crate::scene::sources::MAX_SOURCES;
 use crate::scene::timeline::Timeline;
-use crate::scene::units::{Dimension, NONE, POWER_DENSITY, TIME};
-use crate::scene::varying::{LARGEST, constant, drive};
+use crate::scene::units::TIME;
+use crate::scene::varying::LARGEST;
 use crate::scene::{Field, grid};
+use parameters::ratio_within;
 
 /// A fault names its cell in 24 bits.
 const MAX_CELLS: f64 = 16_777_216.0;
 const MAX_REGIONS: usize = 63;
-const MAX_HEATERS: usize = 64;
-const FRONT_CONVERSION: f64 = 0.5;
 /// Beyond so many scale heights, the still atmosphere is no longer of this world.
 const MAX_HEIGHT: f64 = 3.0;
 
@@ -43,9 +44,9 @@ pub(super) fn read(root: &Field) -> Result<Model> {
             .collect(),
         probes: grid::probes(root, &grid)?.into_iter().map(|(name, place)| Probe::new(name, place, &grid)).collect(),
         front: Side { axis: grid.lines.len() - 1, upper: true },
-        front_conversion: front_conversion(root)?,
+        front_conversion: front::conversion(root)?,
         is_explicit: root.choice_or_first("transport", &[("implicit", false), ("explicit", true)])?,
-        heaters: Vec::new(),
+        sources: Vec::new(),
         most_oxygen: 0.0,
         grid,
         air,
@@ -54,10 +55,10 @@ pub(super) fn read(root: &Field) -> Result<Model> {
         patches,
         face_patches,
     };
-    for item in root.list("sources", MAX_HEATERS)? {
-        reactor.heaters.push(heater(&item, &reactor, span)?);
+    for item in root.list("sources", MAX_SOURCES)? {
+        reactor.sources.push(sources::read(&item, &reactor, span)?);
     }
-    reactor.front = front(root, &reactor, span)?;
+    reactor.front = front::side(root, &reactor, span)?;
     let initial = initial::read(root, &reactor)?;
     let inlets =
         reactor.patches.iter().filter(|patch| patch.passage != Passage::Wall).map(|patch| patch.oxygen().largest());
@@ -68,7 +69,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
         history: time.count_or("history", 1..=10_000, 200)? as usize,
         snapshots: timeline.snapshots(root, 7 * reactor.grid.cells)?,
         time_unit: root.shown_unit(TIME),
-        warnings: [hidden_regions(&reactor), parameters::slips(root)].concat(),
+        warnings: doubts::warnings(root, &reactor),
         reactor,
         initial,
         timeline,
@@ -86,67 +87,6 @@ fn regions(root: &Field, grid: &Grid) -> Result<(Vec<Bed>, Vec<u8>)> {
         beds.push(parameters::bed(&item.require("bed")?, name, Some(values))?.0);
     }
     Ok((beds, painted))
-}
-
-fn hidden_regions(reactor: &Reactor) -> Vec<Warning> {
-    let hidden = (0..).zip(&reactor.beds).skip(1).filter(|(number, _)| !reactor.painted.contains(number));
-    hidden
-        .map(|(_, bed)| Warning::new("hidden_region", format!("{} is wholly painted over by later regions", bed.name)))
-        .collect()
-}
-
-fn heater(item: &Field, reactor: &Reactor, span: [f64; 2]) -> Result<Heater> {
-    let grid = &reactor.grid;
-    item.keys(&[&["name", "power", "power_density", "time"], &grid.names()[..]].concat())?;
-    let block = grid::block(item, grid)?;
-    let volume: f64 = grid
-        .lines
-        .iter()
-        .zip(&block)
-        .map(|(line, range)| range.clone().map(|own| line.measure(own)).sum::<f64>())
-        .product();
-    let (kind, strength) = item.exactly_one(&["power", "power_density"])?;
-    let density = match kind {
-        "power" => constant(&strength, Dimension::of(&format!("W{}", grid.basis().0)), f64::MIN)? / volume,
-        _ => constant(&strength, POWER_DENSITY, f64::MIN)?,
-    };
-    let factor = item
-        .optional("time", |field| drive(field, Dimension::of(NONE), f64::MIN, Some(span)))?
-        .unwrap_or(Drive::Constant(1.0));
-    if density.abs() * factor.largest() > LARGEST {
-        return Err(strength.error("is out of range"));
-    }
-    let taken = Vec::from_iter(
-        reactor.patches.iter().map(|patch| &patch.name).chain(reactor.heaters.iter().map(|own| &own.name)),
-    );
-    Ok(Heater { name: grid::name(item, "heater", &taken)?, block, volume, density, drive: factor })
-}
-
-/// By default with the flow that the strongest patch drives, or else up the last axis.
-fn front(root: &Field, reactor: &Reactor, span: [f64; 2]) -> Result<Side> {
-    let grid = &reactor.grid;
-    let push = |patch: usize| reactor.patches[patch].forcing().bounds(span).iter().sum::<f64>();
-    let merit = |patch: usize| (reactor.patches[patch].passage == Passage::Forced, push(patch).abs());
-    let driving = (0..reactor.patches.len()).filter(|&patch| push(patch) != 0.0);
-    let strongest = driving.reduce(|best, patch| if merit(patch) > merit(best) { patch } else { best });
-    let downstream = |patch: usize| {
-        reactor.faces_of(patch).next().map(|(_, side)| if push(patch) > 0.0 { side.opposite() } else { side })
-    };
-    let default = strongest.and_then(downstream).unwrap_or(reactor.front);
-    root.assume("front", grid.side_name(default));
-    let names = Vec::from_iter(grid.sides().map(|side| grid.side_name(side)));
-    let choices = Vec::from_iter(names.iter().map(String::as_str).zip(grid.sides()));
-    Ok(root.optional("front", |field| field.choice("side", &choices))?.unwrap_or(default))
-}
-
-fn ratio_within(field: &Field, [least, most]: [f64; 2]) -> Result<f64> {
-    let ratio = Some(field.ratio()?).filter(|own| (least..=most).contains(own));
-    ratio.ok_or_else(|| field.error(format!("must be from {least} to {most}")))
-}
-
-fn front_conversion(root: &Field) -> Result<f64> {
-    root.assume("front_conversion", FRONT_CONVERSION);
-    Ok(root.optional("front_conversion", |field| ratio_within(field, [1e-3, 0.999]))?.unwrap_or(FRONT_CONVERSION))
 }
 
 fn stepping(time: &Field, span: [f64; 2]) -> Result<Stepping> {

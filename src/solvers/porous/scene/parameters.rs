@@ -7,7 +7,6 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::numerics::grid::Grid;
-use crate::output::Warning;
 use crate::scene::Field;
 use crate::scene::units::constants::GAS_CONSTANT;
 use crate::scene::units::{Dimension, NONE, TEMPERATURE_DIFFERENCE};
@@ -54,12 +53,6 @@ pub(crate) const AMBIENT: [Parameter; 4] = [
     ("oxygen", NONE, 0.23, 0.0..=1.0, "Its mass fraction."),
     ("gravity", "m/s2", 9.81, 0.0..=1e6, "Down y or z."),
 ];
-/// An object, its key, its unit, the least usual value, and the unit that a lesser one suggests.
-const SLIPS: [(&str, &str, &str, f64, &str); 3] = [
-    ("bed", "activation_energy", "J/mol", 1e3, "kJ/mol"),
-    ("ambient", "pressure", "Pa", 200.0, "bar"),
-    ("ambient", "temperature", "K", 100.0, "degC"),
-];
 /// Of the solid, per volume and kelvin.
 const LEAST_CAPACITY: f64 = 1e-3;
 
@@ -68,6 +61,11 @@ pub(super) fn fault(value: f64, range: &RangeInclusive<f64>, unit: &str) -> Opti
     let unit = if unit == NONE { String::new() } else { format!(" {unit}") };
     let [value_shown, low, high] = [value, *range.start(), *range.end()].map(|own| significant(own, 6));
     (!range.contains(&value)).then(|| format!("must be from {low} to {high}{unit}, but is {value_shown}{unit}"))
+}
+
+pub(super) fn ratio_within(field: &Field, [least, most]: [f64; 2]) -> Result<f64> {
+    let ratio = Some(field.ratio()?).filter(|own| (least..=most).contains(own));
+    ratio.ok_or_else(|| field.error(format!("must be from {least} to {most}")))
 }
 
 /// That a scene may give: well within what a run may reach.
@@ -129,18 +127,6 @@ pub(super) fn air(root: &Field, grid: &Grid) -> Result<Air> {
             / VISCOSITY_TEMPERATURE.powf(1.5),
         sutherland_temperature,
     })
-}
-
-/// Bare numbers so small that they were likely meant in another unit.
-pub(super) fn slips(root: &Field) -> Vec<Warning> {
-    let slip = |(object, key, unit, least, likely): (&str, &str, &str, f64, &str)| {
-        let field = root.get(object)?.get(key)?;
-        let (bare, value) = (field.number().ok()?, field.quantity(Dimension::of(unit)).ok()?);
-        let message =
-            format!("{object}.{key} is read as {bare} {unit}; if that is not meant, write \"{bare} {likely}\"");
-        (value == bare && value > 0.0 && value < least).then(|| Warning::new("unusual_value", message))
-    };
-    SLIPS.into_iter().filter_map(slip).collect()
 }
 
 /// The bed, and its values for a region to inherit.

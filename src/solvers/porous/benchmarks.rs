@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::gpu::{Device, Real, Stream};
 use crate::numerics::random::Random;
 use crate::numerics::tridiagonal::{self, Lines};
+use crate::numerics::vector::largest;
 use crate::scene::Field;
 use crate::solvers::{Timed, Trial, Work};
 
@@ -25,7 +26,7 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
     let (known, rows) = lines.sample(&mut Random::new(1, 0));
     let solves = SOLVES[usize::from(device.gpu().is_none_or(|gpu| gpu.is_software()))];
     let timed = move |seconds: f64, found: &[f64]| {
-        let error = crate::numerics::vector::largest(&Vec::from_iter(found.iter().zip(&known).map(|(a, b)| a - b)));
+        let error = largest(&Vec::from_iter(found.iter().zip(&known).map(|(a, b)| a - b)));
         // A row has four numbers, and its unknown one.
         let unknowns = known.len() as f64;
         let work = Work { dispatches: 1.0, ..Work::new(unknowns, 20.0 * unknowns, 20.0 * unknowns) };
