@@ -24,7 +24,7 @@ fn march(id: Invocation) {
     }
     close_lattice();
     store_four(0u, random_state);
-    let counts = load_four(JUMPS_LOW);
-    store_four(JUMPS_LOW, counts + vec4u(jumps, carry(counts.x, jumps), crossings, arrivals));
+    let counts = load_four(COUNTERS);
+    store_four(COUNTERS, counts + vec4u(jumps, carry(counts.x, jumps), crossings, arrivals));
     check_loops();
 }

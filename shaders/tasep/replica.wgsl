@@ -1,4 +1,4 @@
-// A wave of replicas, one for each thread. Host side: src/solvers/tasep/gpu.rs.
+// A wave of replicas, one for each thread. Host side: src/solvers/tasep/gpu/mod.rs.
 //
 // Site i is bit SITES - 1 - i, so particles travel towards bit 0.
 
@@ -6,12 +6,9 @@
 const TOP = (SITES - 1u) % 32u;
 const LAST = WORDS - 1u;
 
-// The rows of a replica's state, after its random stream.
-const JUMPS_LOW = 4u;
-const JUMPS_HIGH = 5u;
-const CROSSINGS = 6u;
-// As many as it began with, plus those that came in, less those that left.
-const PARTICLES = 7u;
+// The rows of a replica's state, after its random stream. The counters are the low and the high word of its jumps,
+// its crossings, and its particles: as many as it began with, plus those that came in, less those that left.
+const COUNTERS = 4u;
 const LATTICE = 8u;
 
 struct Job {

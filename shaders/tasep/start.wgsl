@@ -8,7 +8,7 @@ fn plan_clusters() {
     for (var rest = CLUSTER_COUNTS; rest > 1u; rest -= rest / 2u) {
         cuts += select(0u, rest / 2u, tables[CLUSTERS + cuts + rest / 2u] <= drawn);
     }
-    store_four(JUMPS_LOW, vec4u(SITES - FILLED, FILLED, cuts, cuts));
+    store_four(COUNTERS, vec4u(SITES - FILLED, FILLED, cuts, cuts));
     readings[replica] = vec4u(random_below(SITES), 1u, 0u, 0u);
 }
 
@@ -35,7 +35,7 @@ fn place(bit: u32, is_filled: bool) {
 }
 
 fn lay_clusters() {
-    var left = load_four(JUMPS_LOW);
+    var left = load_four(COUNTERS);
     var bit = readings[replica].x;
     var kind = readings[replica].y;
     for (var turn = 0u; turn < job.turns; turn++) {
@@ -47,7 +47,7 @@ fn lay_clusters() {
             kind ^= 1u;
         }
     }
-    store_four(JUMPS_LOW, left);
+    store_four(COUNTERS, left);
     readings[replica] = vec4u(bit, kind, 0u, 0u);
 }
 

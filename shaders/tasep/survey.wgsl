@@ -16,7 +16,7 @@ fn particles_within(low: u32, high: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn reset(id: Invocation) {
     if take_replica(id) {
-        store_four(JUMPS_LOW, vec4u(0u, 0u, 0u, particles_within(0u, SITES)));
+        store_four(COUNTERS, vec4u(0u, 0u, 0u, particles_within(0u, SITES)));
         check_loops();
     }
 }
@@ -24,9 +24,9 @@ fn reset(id: Invocation) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn take_readings(id: Invocation) {
     if take_replica(id) {
-        let counts = load_four(JUMPS_LOW);
+        let counts = load_four(COUNTERS);
         let is_astray = particles_within(0u, 32u * WORDS) != counts.w;
-        readings[replica] = vec4u(counts.xyz, particles_within(BULK, SITES - BULK) | (u32(is_astray) << 31u));
+        readings[replica] = vec4u(counts.xyz, particles_within(MARGIN, SITES - MARGIN) | (u32(is_astray) << 31u));
         check_loops();
     }
 }

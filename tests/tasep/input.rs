@@ -31,7 +31,7 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         (&["rates_from=16"], "but not the last"),
         (&["bond=12"], "from 0 to 11"),
     ] {
-        let error = Scene::parse(SCENE, "ring.json", settings).err().expect(settings[0]).to_string();
+        let error = Scene::parse(SCENE, "ring.json", settings).expect_err(settings[0]).to_string();
         assert!(error.starts_with("ring.json") && error.contains(message), "{settings:?}: {error}");
     }
 }

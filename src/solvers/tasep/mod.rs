@@ -8,9 +8,7 @@ mod cpu;
 mod gpu;
 mod histogram;
 mod kernels;
-mod log;
 mod model;
-mod program;
 mod replica;
 mod results;
 mod scene;
@@ -43,7 +41,7 @@ impl Problem for Model {
         let wave =
             |own: &Ensemble| gpu::memory(own.process.sites, kernels::wave_size(own.process.sites, own.samples, true));
         let gpu_bytes = self.ensembles.iter().map(wave).max().unwrap_or(0) as u64;
-        let logs: usize = self.ensembles.iter().map(|own| log::memory(own, self.has_profiles)).sum();
+        let logs: usize = self.ensembles.iter().map(|own| results::memory(own, self.has_profiles)).sum();
         Plan {
             notes: results::notes(self),
             warnings: self.warnings.clone(),

@@ -3,7 +3,8 @@
 use crate::scene::schema::{Schema, amount, count, flag, forms, number, object, text, words};
 
 pub(super) fn keys() -> Schema {
-    let scaled = object().required("scaled", number().one_or_many(), "Times in τ = λ √χ t / L^(3/2), on an even ring.");
+    let scaled =
+        object().required("scaled", number().one_or_many(), "Times in τ = λ √χ t / L^(3/2), on a ring of like sites.");
     let updates = words(&["backward", "parallel", "generalised", "forward", "random"]);
     let starts = words(&["empty", "stationary", "step", "flat", "bernoulli"]);
     object()
@@ -12,15 +13,19 @@ pub(super) fn keys() -> Schema {
         .required("hop_probability", hops(), "p: one for all sites, or one for each.")
         .key("follow_probability", amount(), "μ, of the generalised update.")
         .key("start", starts, "Default: stationary on a ring, and empty on a chain.")
-        .key("bond", count().or(words(&["entry", "exit"])), "The site that the counted bond leaves.")
-        .key("warm_up", count(), "Steps before time 0.")
+        .key(
+            "bond",
+            count().or(words(&["entry", "exit"])),
+            "The site that the counted bond leaves; on a chain also entry or exit.",
+        )
+        .key("warm_up", count(), "Steps before time 0. Default 0, unless a stationary start needs them.")
         .required("times", count().one_or_many().or(scaled), "The rising steps at which results are taken.")
         .key("rates_from", number(), "One of the times. Long-time rates are from there to the last.")
         .required("samples", count().one_or_many(), "The number of replicas: for all sizes, or for each.")
         .with(forms::seed())
-        .key("profiles", flag(), "Whether the density of each site is kept.")
+        .key("profiles", flag(), "Whether the density of each site is kept. Default: for one size.")
         .key("histogram_bins", count(), "At most so many, up to 256. Default 64.")
-        .key("picture_steps", count(), "Of the space-time picture. 0 leaves it out.")
+        .key("picture_steps", count(), "Of the space-time picture; 0 leaves it out. Default 2L, up to 4096.")
 }
 
 fn lattice() -> Schema {

@@ -5,9 +5,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::log::Log;
 use super::model::Model;
-use super::results;
+use super::results::{self, Log};
 use super::wave::{Engine, Parked, Wave};
 use crate::error::Result;
 use crate::gpu::{Device, StageTimes};

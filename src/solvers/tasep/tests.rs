@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::automaton::Automaton;
+use super::gpu::program::Program;
 use super::gpu::{GpuKernels, RECORDS};
 use super::kernels::{self, Kernels};
-use super::program::Program;
 use super::replica::Replica;
 use super::tally::Tally;
 use crate::Device;

@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use super::automaton::Automaton;
 use super::kernels::{self, Kernels};
-use super::log::Log;
 use super::model::{Ensemble, Model};
 use super::replica::{HEAD, Replica};
+use super::results::Log;
 use crate::error::Result;
 use crate::gpu::{Device, Pacer, StageTimes};
 use crate::numerics::communicator::Ranks;

@@ -5,11 +5,11 @@ use std::slice;
 
 use rayon::prelude::*;
 
+use super::log::{Log, Moment};
 use super::sheet::{MOMENTS, Sheet, argument, estimated, exact, numbered};
 use crate::numerics::batches::Estimate;
 use crate::output::Axis;
 use crate::solvers::tasep::histogram::Histogram;
-use crate::solvers::tasep::log::{Log, Moment};
 use crate::solvers::tasep::model::{Ensemble, Model, Start};
 use crate::solvers::tasep::tally::{Jackknife, Tally};
 use crate::solvers::tasep::theory::bethe::ratio;

@@ -1,19 +1,21 @@
 //! What a run reports.
 
 mod figures;
+mod log;
 mod measured;
 mod picture;
 mod predicted;
 mod sheet;
 
-use super::log::Log;
 use super::model::{Ensemble, Model, Process, Update};
+use super::theory::kpz::{RELAXED, Scale};
 use super::theory::line::Line;
 use super::theory::phases;
 use crate::output::{Axis, Check, Quantity};
 use crate::scene::units::NONE;
 use crate::solvers::Results;
 pub(super) use figures::set_up;
+pub(super) use log::{Log, memory};
 use sheet::Sheet;
 
 pub(super) fn empty_logs(model: &Model) -> Vec<Log> {
@@ -89,12 +91,17 @@ pub(super) fn notes(model: &Model) -> Vec<String> {
     if process.update == Update::Random {
         notes.push(format!("A step is {} picks of a bond, which is not continuous time.", process.turns_per_step()));
     }
-    for ((_, what), first) in measured::COUNTS.iter().zip(ensemble.rates_from) {
-        notes.push(match first {
-            Some(first) => {
+    for ((what, tau), first) in RELAXED.into_iter().zip(ensemble.rates_from) {
+        notes.push(match (first, Scale::of(process)) {
+            (Some(first), _) => {
                 format!("{size} rates of {what} are from step {} to step {}.", ensemble.times[first], ensemble.end())
             }
-            None => format!("{size} times are too few or too early for the rates of {what}; see \"rates_from\"."),
+            (None, Some(scale)) => {
+                format!("{size} rates of {what} need two times from step {} on, or \"rates_from\".", scale.step_at(tau))
+            }
+            (None, None) => {
+                format!("{size} times are too few or too early for the rates of {what}; see \"rates_from\".")
+            }
         });
     }
     notes

@@ -32,8 +32,8 @@ pub(super) fn add(sheet: &mut Sheet, model: &Model, ensemble: &Ensemble) {
         }
     }
     if let Some(phase) = all().find_map(|own| phases::of(&own.process)) {
-        add("theory.current", "That of a long chain", phase.current);
-        add("theory.bulk_density", "That of a long chain", phase.bulk_density);
+        add("theory.current", "The current of a long chain", phase.current);
+        add("theory.bulk_density", "The bulk density of a long chain", phase.bulk_density);
     }
     if all().all(|own| own.process.hop().is_some()) {
         add("hop_probability", "As it was used", process.hops[0].probability());

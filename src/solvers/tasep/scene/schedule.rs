@@ -7,14 +7,12 @@ use crate::output::Warning;
 use crate::scene::Field;
 use crate::solvers::tasep::model::{Ensemble, Process, Start};
 use crate::solvers::tasep::tally::BATCHES;
-use crate::solvers::tasep::theory::kpz::Scale;
+use crate::solvers::tasep::theory::kpz::{RELAXED, Scale};
 
 const MAX_TIMES: usize = 1000;
 /// A bond is crossed once a step at the most, or on average.
 const MAX_STEPS: u64 = 1 << 31;
 const MAX_SAMPLES: u64 = 1 << 40;
-/// By these τ, all jumps and those over a bond have forgotten the start. A bond also feels the waves that go round.
-const RELAXED: [(&str, f64); 2] = [("all jumps", 0.5), ("the bond", 2.0)];
 /// A start that is made stationary by marching gets so many steps, times L^(3/2) over the mean hop probability.
 const WARM_UP: f64 = 10.0;
 
@@ -108,7 +106,7 @@ fn rates_from(
     let Ensemble { process, times, .. } = ensemble;
     let (earlier, scale) = (&times[..times.len() - 1], Scale::of(process));
     // A warm-up does not count: even a stationary ring's cumulants take that long to grow evenly.
-    let is_after = |time: u64, tau: f64| scale.is_none_or(|scale| time as f64 >= (tau * scale.time).round());
+    let is_after = |time: u64, tau: f64| scale.is_none_or(|scale| time as f64 >= scale.step_at(tau));
     let Some(field) = root.get("rates_from") else {
         return Ok(match scale {
             Some(_) => RELAXED.map(|(_, tau)| earlier.iter().position(|&time| is_after(time, tau))),

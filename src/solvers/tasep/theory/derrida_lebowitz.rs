@@ -4,6 +4,8 @@
 use std::f64::consts::{PI, SQRT_2, TAU};
 use std::sync::LazyLock;
 
+use crate::numerics::bisection;
+
 /// Pairs of the argument and G, from −6 to 6.
 pub(crate) static TABLE: LazyLock<Vec<[f64; 2]>> =
     LazyLock::new(|| (-24..=24).map(|quarters| f64::from(quarters) / 4.0).map(|x| [x, at(x)]).collect());
@@ -33,9 +35,6 @@ fn point(s: f64) -> [f64; 2] {
 
 /// For arguments from −10 to 10.
 pub(crate) fn at(argument: f64) -> f64 {
-    let halve = |[low, high]: [f64; 2], _| {
-        let middle = low.midpoint(high);
-        if point(middle)[0] < argument { [middle, high] } else { [low, middle] }
-    };
-    if argument == 0.0 { 0.0 } else { point((0..42).fold([-3.0, 3.0], halve)[0])[1] }
+    let below = || bisection::narrowed([-3.0, 3.0], 42, |s| point(s)[0] < argument)[0];
+    if argument == 0.0 { 0.0 } else { point(below())[1] }
 }

@@ -4,6 +4,9 @@ use std::f64::consts::TAU;
 
 use crate::solvers::tasep::model::{Process, Update};
 
+/// By these τ, all jumps and those over a bond have forgotten the start. A bond also feels the waves that go round.
+pub(crate) const RELAXED: [(&str, f64); 2] = [("all jumps", 0.5), ("the bond", 2.0)];
+
 /// Of an unbounded line at one density.
 #[derive(Clone, Copy)]
 pub(crate) struct Constants {
@@ -104,6 +107,11 @@ impl Scale {
         let sites = process.sites as f64;
         let jumps = (own.compressibility * sites.powi(3)).sqrt();
         Some(Self { time: jumps / (own.curvature * own.compressibility), jumps, drift: sites * own.current })
+    }
+
+    /// The nearest to a scaled time.
+    pub fn step_at(&self, tau: f64) -> f64 {
+        (tau * self.time).round()
     }
 
     /// The units of γ and of ln Λ in Derrida and Lebowitz's function.

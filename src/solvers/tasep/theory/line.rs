@@ -1,6 +1,7 @@
 //! The current over one bond while a ring is as good as unbounded: N ≈ j t + s − a (Γt)^(1/3) ξ.
 
 use super::kpz::{Constants, Scale};
+use crate::numerics::bisection;
 use crate::solvers::tasep::model::{Ensemble, Start, Update};
 
 /// Beyond this τ, the fluctuations of a level start feel the ring.
@@ -56,11 +57,8 @@ impl Line {
         let is_stationary = process.start == Start::Stationary || process.hop().is_some_and(|p| process.follow(p) == p);
         match process.start {
             Start::Step if process.bond == process.particles as usize => {
-                let halve = |[low, high]: [f64; 2], _| {
-                    let middle = low.midpoint(high);
-                    Some(if Constants::at(process, middle)?.speed > 0.0 { [middle, high] } else { [low, middle] })
-                };
-                let constants = Constants::at(process, (0..50).try_fold([0.0, 1.0], halve)?[0])?;
+                let rises = |density: f64| Constants::at(process, density).is_some_and(|own| own.speed > 0.0);
+                let constants = Constants::at(process, bisection::narrowed([0.0, 1.0], 50, rises)[0])?;
                 let fewer = process.particles.min(process.sites as f64 - process.particles);
                 Some(Self { limit: &GUE, constants, offset, until: fewer / (2.0 * constants.current) })
             }

@@ -1,16 +1,16 @@
-//! All that is kept of an ensemble.
+//! What is kept of an ensemble as it goes.
 
 use std::ops::Range;
 
-use super::automaton::Automaton;
-use super::histogram::MAX_BINS;
-use super::kernels::Reading;
-use super::model::Ensemble;
-use super::tally::{BATCHES, Tally};
+use crate::solvers::tasep::automaton::Automaton;
+use crate::solvers::tasep::histogram::MAX_BINS;
+use crate::solvers::tasep::kernels::Reading;
+use crate::solvers::tasep::model::Ensemble;
+use crate::solvers::tasep::tally::{BATCHES, Tally};
 
 /// The replicas that have reached one time.
 #[derive(Clone, Default)]
-pub(super) struct Moment {
+pub(crate) struct Moment {
     pub jumps: Tally,
     pub crossings: Tally,
     /// The particles in the bulk of an open chain.
@@ -19,14 +19,14 @@ pub(super) struct Moment {
     pub occupations: Vec<u64>,
 }
 
-pub(super) struct Log {
+pub(crate) struct Log {
     pub moments: Vec<Moment>,
     /// Readings in which particles had appeared or vanished.
     pub astray: u64,
 }
 
 /// At the most, with the results that are made of it.
-pub(super) fn memory(ensemble: &Ensemble, has_profiles: bool) -> usize {
+pub(crate) fn memory(ensemble: &Ensemble, has_profiles: bool) -> usize {
     ensemble.times.len()
         * (3 * BATCHES * (8 * MAX_BINS + 208) + if has_profiles { 40 * ensemble.process.sites } else { 0 })
 }

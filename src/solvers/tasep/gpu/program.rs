@@ -1,9 +1,9 @@
 //! The shaders, specialised for an automaton, and the tables that they read.
 
-use super::automaton::Automaton;
-use super::chance::Chance;
-use super::start::Seeding;
 use crate::gpu::{Shader, SourceFile, wgsl};
+use crate::solvers::tasep::automaton::Automaton;
+use crate::solvers::tasep::chance::Chance;
+use crate::solvers::tasep::start::Seeding;
 
 pub(super) const WORKGROUP_SIZE: usize = 128;
 /// Replicas whose occupations one thread counts, in bytes.
@@ -11,7 +11,7 @@ pub(super) const PER_THREAD: usize = 32;
 /// A lattice of up to so many words stays in registers.
 const REGISTER_WORDS: usize = 128;
 
-pub(super) struct Program<'a> {
+pub(crate) struct Program<'a> {
     automaton: &'a Automaton,
     common: Shader,
     /// The starting words, and then what the constants point to.
@@ -33,7 +33,7 @@ impl<'a> Program<'a> {
             .constant("PER_THREAD", PER_THREAD)
             .constant("SITES", automaton.sites)
             .constant("WORDS", words)
-            .constant("BULK", automaton.margin)
+            .constant("MARGIN", automaton.margin)
             .constant("COUNTED", automaton.counted)
             .constant("IS_OPEN", automaton.ends.is_some())
             .constant("ENTRY", entry)

@@ -1,5 +1,7 @@
 //! The kernels in WGSL.
 
+pub(super) mod program;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,12 +9,12 @@ use rayon::prelude::*;
 
 use super::automaton::Automaton;
 use super::kernels::{Kernels, Reading};
-use super::program::{PER_THREAD, Program, WORKGROUP_SIZE};
 use super::replica::{HEAD, Replica};
 use super::start::Seeding;
 use crate::error::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, StageTimes, Stream, record};
 use crate::numerics::random::words;
+use program::{PER_THREAD, Program, WORKGROUP_SIZE};
 
 /// The turns of all loops in one dispatch that a software device is sure to make.
 const SOFTWARE_LOOPS: u64 = 50_000;
