@@ -20,6 +20,8 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         ("bunch.position=[0, 800, 0]", "beyond the magnet"),
         ("tracking.turns=0", "a run has from 1 to"),
         ("snapshots=[100]", "the run lasts from 0 to"),
+        ("snapshots=true", "say when"),
+        ("space_charge=32", "expected true, false or keys"),
         ("parts.0.name=\"left_field\"", "taken by a kind of loss"),
         ("probes.radial.radius.from=-1", "must not be negative"),
     ] {
@@ -62,6 +64,24 @@ fn doubtful_scenes_run_with_a_warning() {
             summary.warnings()
         );
     }
+}
+
+#[test]
+fn a_spectrometer_has_its_focus_and_no_warning() {
+    // p / qB in a field of 1 T.
+    let radius = momentum(30.0) * PROTON * 1e3 / LIGHT;
+    let scene = |turns: f64| {
+        json!({
+            "fields": [{"uniform": {"magnetic": [0, 0, -1]}}], "bunch": {"energy": 30, "direction": [0, 1, 0], "position": [0.1, 0, 0]},
+            "tracking": {"turns": turns, "steps_per_turn": 100},
+            "planes": [{"name": "focus", "position": [0, 0, 0], "normal": [0, -1, 0]}],
+        })
+    };
+    let summary = run(scene(0.6), &cpu());
+    assert!(summary.warnings().is_empty(), "{:?}", summary.warnings());
+    assert_within(values(&summary, "plane.focus.position")[0], 0.1 - 2.0 * radius, 1e-6, "the focus");
+    // Whole circles that miss the axis are worth a word.
+    assert!(has_warning(&run(scene(2.5), &cpu()), "nothing_crosses"));
 }
 
 #[test]

@@ -86,6 +86,6 @@ fn a_few_histories_give_values_without_errors() {
     for histories in [1, 31] {
         let summary = finish(&slab_with(json!({"histories": histories})), gpu());
         assert_eq!(one(&summary, "histories").0, f64::from(histories));
-        assert!(one(&summary, "absorbed_energy").1.is_nan() && has_warning(&summary, "too_few_histories"));
+        assert!(one(&summary, "absorbed_energy").1.is_nan() && has_warning(&summary, "few_samples"));
     }
 }

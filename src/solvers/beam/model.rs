@@ -45,6 +45,8 @@ pub(super) struct Run {
     /// Whether lists of the ions are among the results.
     pub save_particles: bool,
     pub reference: Reference,
+    /// Whether it is a surprise if no ion completes a turn.
+    pub expects_turns: bool,
 }
 
 impl Model {

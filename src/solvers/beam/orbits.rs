@@ -252,8 +252,7 @@ impl<'a> Finder<'a> {
 
     /// The orbit of one momentum, from a nearby one if that is known.
     fn near(&self, momentum: f64, neighbour: Option<&Orbit>) -> Result<Orbit, Reason> {
-        let circle = self.circle(momentum).ok_or(Reason::NoRadius)?;
-        let sense = -(circle[1] * self.species.charge).signum();
+        let (circle, sense) = self.circle(momentum).zip(self.sense(momentum)).ok_or(Reason::NoRadius)?;
         let cold = || self.close(momentum, self.first_guess(circle, sense), sense);
         let scaled = |orbit: &Orbit| Some(orbit.start * DVec2::new(circle[0] / self.circle(orbit.momentum)?[0], 1.0));
         neighbour.and_then(scaled).and_then(|start| self.close(momentum, start, sense).ok()).map_or_else(cold, Ok)

@@ -1,6 +1,7 @@
 //! An ion's state, and the clock. Twin: `shaders/beam/particle.wgsl`.
 
 use glam::{DMat3, DVec3};
+use rayon::prelude::*;
 
 use crate::scene::units::constants::SPEED_OF_LIGHT;
 
@@ -54,6 +55,10 @@ impl Particle {
     pub fn is_lost(&self) -> bool {
         self.fate != ALIVE && self.fate != WAITING
     }
+}
+
+pub(super) fn live(particles: &[Particle]) -> Vec<Motion> {
+    particles.par_iter().filter(|ion| ion.fate == ALIVE).map(|ion| ion.motion).collect()
 }
 
 /// Time is counted in whole steps, and events within them in whole ticks.

@@ -26,6 +26,8 @@ const STRAIGHT: f64 = 15.0 * TAU / 360.0;
 const STEPS_PER_TURN: f64 = 100.0;
 const STEPS_PER_RF_PERIOD: f64 = 16.0;
 const EDGE_ERROR: f64 = 1e-4;
+/// The limits on a step are round numbers, and a step that is chosen to meet one should pass.
+const NOTABLE_EXCESS: f64 = 1.01;
 /// In standard deviations: how near a Gaussian gap must be for its width to matter.
 const NEAR: f64 = 4.0;
 
@@ -36,8 +38,9 @@ pub(super) struct Reference {
     pub turns: Option<usize>,
     /// Until it has bent; `u32::MAX` if it never does.
     pub straight_steps: u32,
-    /// Of one step, in radians.
+    /// In radians: in one step at most, and in all.
     pub largest_bend: f64,
+    pub total_bend: f64,
     pub warnings: Vec<Warning>,
 }
 
@@ -103,7 +106,7 @@ impl Reference {
         let tracker = Tracker::new(model, &no_parts, monitors, clock);
         let (mut path, mut straight_steps, mut worst) =
             (vec![ion.motion.position], u32::MAX, IndexMap::<_, f64>::new());
-        let mut largest_bend = 0f64;
+        let (mut largest_bend, mut total_bend) = (0f64, 0.0);
         for step in 0..clock.steps.min(MAX_STEPS) {
             let before = ion.motion;
             tracker.track(&mut ion, step..step + 1, DVec3::ZERO);
@@ -123,12 +126,12 @@ impl Reference {
                 (error / EDGE_ERROR, "what keeps the momentum within 1e-4 at the hard edge of", &*source.mount.name)
             });
             let sources = sources.chain(at_edges);
-            largest_bend = largest_bend
-                .max(before.momentum.normalize_or_zero().cross(ion.motion.momentum.normalize_or_zero()).length());
+            let bend = before.momentum.normalize_or_zero().cross(ion.motion.momentum.normalize_or_zero()).length();
+            (largest_bend, total_bend) = (largest_bend.max(bend), total_bend + bend);
             for (excess, what, name) in
                 sources.chain([(turns * STEPS_PER_TURN, "1/100 of a turn in", "the magnetic field")])
             {
-                if excess > 1.0 + 1e-6 {
+                if excess > NOTABLE_EXCESS {
                     worst.entry((what, name)).and_modify(|known| *known = known.max(excess)).or_insert(excess);
                 }
             }
@@ -140,10 +143,17 @@ impl Reference {
             let excess = significant(excess, 3);
             Warning::new(
                 "step_too_long",
-                format!("a step is up to {excess} times {what} {name}; take that many times as many steps"),
+                format!("a step is up to {excess} times as long as {what} {name}; take {excess} times as many"),
             )
         };
         let turns = (ion.fate == ALIVE && clock.steps <= MAX_STEPS).then_some(ion.half_turns as usize / 2);
-        Self { path, turns, straight_steps, largest_bend, warnings: worst.into_iter().map(warning).collect() }
+        Self {
+            path,
+            turns,
+            straight_steps,
+            largest_bend,
+            total_bend,
+            warnings: worst.into_iter().map(warning).collect(),
+        }
     }
 }

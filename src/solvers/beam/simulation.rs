@@ -12,6 +12,7 @@ use super::results::{self, Tracked};
 use super::scan::Scan;
 use crate::error::Result;
 use crate::gpu::{Device, Pacer};
+use crate::numerics::random::words;
 use crate::output::Export;
 use crate::solvers::{Progress, Results, Simulation, state};
 
@@ -133,9 +134,8 @@ impl Simulation for BeamSimulation<'_> {
             (step, history, all) =
                 (flight.step, flight.history.iter().flat_map(Moments::save).collect(), flight.kernels.state()?);
         }
-        let words = |words: &[u32]| Vec::from_iter(words.iter().map(|&word| f64::from(word)));
-        let halves = Vec::from_iter(all.sums.iter().flat_map(|&sum| crate::numerics::random::words(sum)));
-        let (ledger, sums) = (words(bytemuck::cast_slice(&[all.ledger])), words(&halves));
+        let sums = Vec::from_iter(all.sums.iter().flat_map(|&sum| words(sum)).map(f64::from));
+        let ledger = bytemuck::cast::<_, [u32; 4]>(all.ledger).map(f64::from);
         let counts = [step.into(), self.elapsed.as_secs_f64()];
         let (particles, records) = (flatten(&all.particles), flatten(&all.records));
         let orbits = self.scan.as_ref().map_or(Vec::new(), Scan::save);

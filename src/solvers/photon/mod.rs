@@ -3,10 +3,10 @@
 mod beam;
 mod catalogue;
 mod cpu;
-mod drawing;
 pub(crate) mod fold;
 mod geometry;
 mod gpu;
+mod kernels;
 mod model;
 pub(crate) mod physics;
 mod results;
@@ -22,7 +22,6 @@ use crate::gpu::Device;
 use crate::numerics::batches::Batches;
 use crate::output::Figure;
 use model::Model;
-use simulation::{PhotonSimulation, Transport};
 
 pub(super) const SOLVER: Solver = Solver {
     name: "photon",
@@ -42,11 +41,7 @@ impl Problem for Model {
         Plan {
             notes: results::notes(self),
             warnings: results::scene_warnings(self),
-            results: results::recipes(self)
-                .into_iter()
-                .map(|recipe| recipe.blank)
-                .chain([results::histories(0)])
-                .collect(),
+            results: results::planned(self),
             gpu_bytes: gpu::memory(self),
             // Beside the batches: one read-back, and a value and an error for each bin.
             host_bytes: (Batches::BYTES_PER_BIN + 24) * self.layout.len as u64,
@@ -54,7 +49,7 @@ impl Problem for Model {
     }
 
     fn draw(&self) -> Vec<Figure> {
-        drawing::sections(self)
+        results::set_up(self)
     }
 
     fn amounts(&self) -> &'static [&'static str] {
@@ -70,10 +65,6 @@ impl Problem for Model {
     }
 
     fn start(&self, device: &Device, share: Share) -> Result<Box<dyn Simulation + '_>> {
-        let transport: Box<dyn Transport> = match device.gpu() {
-            Some(gpu) => Box::new(gpu::GpuTransport::new(self, gpu)?),
-            None => Box::new(cpu::CpuTransport::new(self)),
-        };
-        Ok(Box::new(PhotonSimulation::new(self, transport, share)?))
+        Ok(Box::new(simulation::PhotonSimulation::new(self, device, share)?))
     }
 }

@@ -4,11 +4,12 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::kernels::{self, Kernels};
 use super::model::Model;
 use super::results::{self, Recipe};
 use super::tally::layout::MAX_PENDING;
 use crate::error::Result;
-use crate::gpu::{Pacer, StageTimes};
+use crate::gpu::{Device, Pacer, StageTimes};
 use crate::numerics::batches::Batches;
 use crate::numerics::communicator::Ranks;
 use crate::output::Warning;
@@ -17,22 +18,9 @@ use crate::solvers::{Progress, Results, Share, Simulation, state};
 /// Small enough for the slowest device and the hardest scene.
 const FIRST_PIECE: u64 = 1024;
 
-/// The kernels of one kind of device.
-pub(super) trait Transport {
-    /// Follows `histories` to their ends, and adds their scores to the device's sums.
-    fn run(&mut self, histories: Range<u64>) -> Result<()>;
-
-    /// Takes the sums, and leaves zeros.
-    fn collect(&mut self) -> Result<Vec<u64>>;
-
-    fn kernel_times(&self) -> StageTimes {
-        StageTimes::default()
-    }
-}
-
 pub(super) struct PhotonSimulation<'a> {
     model: &'a Model,
-    transport: Box<dyn Transport + 'a>,
+    kernels: Box<dyn Kernels + 'a>,
     recipes: Vec<Recipe<'a>>,
     /// The recipe and the values that the target uncertainty is for.
     target: Option<(usize, Range<usize>)>,
@@ -51,7 +39,7 @@ pub(super) struct PhotonSimulation<'a> {
 }
 
 impl<'a> PhotonSimulation<'a> {
-    pub fn new(model: &'a Model, transport: Box<dyn Transport + 'a>, Share { shard, ranks }: Share) -> Result<Self> {
+    pub fn new(model: &'a Model, device: &Device, Share { shard, ranks }: Share) -> Result<Self> {
         let (stop, bins) = (&model.setup.stop, model.layout.len);
         let mut first_size = Batches::size_for(stop.max_histories());
         if !stop.is_count_only() {
@@ -62,7 +50,7 @@ impl<'a> PhotonSimulation<'a> {
         Ok(Self {
             target: results::target(model, &recipes)?,
             model,
-            transport,
+            kernels: kernels::start(model, device)?,
             recipes,
             batches: Batches::new(bins, first_size, model.layout.strata.clone(), histories.start),
             ranks,
@@ -84,7 +72,7 @@ impl<'a> PhotonSimulation<'a> {
         if self.pending == 0 {
             return Ok(());
         }
-        let mut sums = self.times.measure("read_back", || self.transport.collect())?;
+        let mut sums = self.times.measure("read_back", || self.kernels.collect())?;
         self.model.layout.add_up(&mut sums);
         // Over all ranks a sum may pass 64 bits, so its halves are added apart.
         let mut highs = Vec::new();
@@ -154,7 +142,7 @@ impl Simulation for PhotonSimulation<'_> {
         let count = self.pacer.next(room);
         let own = self.ranks.share(first..first + count);
         if !own.is_empty() {
-            self.times.measure("transport", || self.transport.run(own))?;
+            self.times.measure("transport", || self.kernels.run(own))?;
         }
         self.pacer.record(count, self.ranks.slowest(start.elapsed()));
         (self.pending, self.pending_on_one) = (self.pending + count, self.pending_on_one + count.div_ceil(ranks));
@@ -209,7 +197,7 @@ impl Simulation for PhotonSimulation<'_> {
         }
         let histories = results::histories(batches.samples());
         let mut times = self.times.clone();
-        times.merge(&self.transport.kernel_times());
+        times.merge(&self.kernels.times());
         Ok(Results {
             quantities: self.recipes.iter().map(|recipe| recipe.evaluate(&batches)).chain([histories]).collect(),
             checks: vec![results::energy_balance(self.model, &batches)],

@@ -7,11 +7,11 @@ use super::{read_run, repeats, seconds_each};
 use crate::error::Result;
 use crate::gpu::{Device, Gpu, Stream};
 use crate::scene::Field;
-use crate::solvers::beam::cpu::{self, self_field::deposit};
+use crate::solvers::beam::cpu::self_field::deposit;
 use crate::solvers::beam::gpu::chunks::Chunks;
 use crate::solvers::beam::gpu::self_field::SelfField;
 use crate::solvers::beam::gpu::survey::Survey;
-use crate::solvers::beam::particle::Particle;
+use crate::solvers::beam::particle::{Particle, live};
 use crate::solvers::beam::space_charge::SpaceCharge;
 use crate::solvers::beam::space_charge::grid::Grid;
 use crate::solvers::{Timed, Trial, Work};
@@ -47,7 +47,7 @@ pub(in crate::solvers::beam) fn prepare(root: &Field, device: &Device) -> Result
     let ((model, run), device) = (read_run(root)?, device.clone());
     let settings = run.space_charge.ok_or_else(|| root.error("the benchmark needs space charge"))?;
     let particles = run.bunch.particles(&model.species, &run.clock);
-    let ions = cpu::live(&particles);
+    let ions = live(&particles);
     let (grid, count) = (Grid::fit(&settings, &ions, false), ions.len());
     let on_host = move || {
         let start = Instant::now();

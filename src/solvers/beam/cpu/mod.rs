@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::kernels::{Kernels, State};
 use super::model::{Model, Run};
 use super::moments::{Moments, SAMPLE};
-use super::particle::{ALIVE, Motion, Particle, RECORDED};
+use super::particle::{ALIVE, Particle, RECORDED, live};
 use super::schedule::Leg;
 use crate::error::Result;
 use crate::gpu::StageTimes;
@@ -26,10 +26,6 @@ pub(super) struct CpuKernels<'a> {
     particles: Vec<Particle>,
     records: Vec<Particle>,
     times: StageTimes,
-}
-
-pub(super) fn live(particles: &[Particle]) -> Vec<Motion> {
-    particles.par_iter().filter(|ion| ion.fate == ALIVE).map(|ion| ion.motion).collect()
 }
 
 impl<'a> CpuKernels<'a> {

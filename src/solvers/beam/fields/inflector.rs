@@ -8,6 +8,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DVec2, DVec3};
 
 use super::gap::sinc;
+use crate::solvers::beam::shapes::{Triangle, band};
 
 pub(crate) const NEWTON_STEPS: usize = 4;
 /// The field reaches so many half gaps and half widths from the ray: past the electrodes, for a step's trial points.
@@ -100,14 +101,12 @@ impl Inflector {
     }
 
     /// The two electrodes, and the open sides between them, through which an ion is lost too.
-    pub fn walls(&self) -> Vec<[DVec3; 3]> {
+    pub fn walls(&self) -> Vec<Triangle> {
         let ring = |segment: usize| {
             let ray = self.station(FRAC_PI_2 * segment as f64 / SEGMENTS as f64);
             [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
                 .map(|(up, out)| ray.position + (up * self.gap * ray.across + out * self.width * ray.sideways) / 2.0)
         };
-        (0..SEGMENTS)
-            .flat_map(|segment| crate::solvers::beam::shapes::band(&ring(segment), &ring(segment + 1)))
-            .collect()
+        (0..SEGMENTS).flat_map(|segment| band(&ring(segment), &ring(segment + 1))).collect()
     }
 }

@@ -63,16 +63,17 @@ impl<'a> GpuKernels<'a> {
         let shader = program::shader(&tables, model, run, gpu.has_int64(), gpu.is_software());
         let machine = if gpu.is_software() { Gpu::table } else { Gpu::uniform }(gpu, "the sources", &contents.machine)?;
         let (maps, rows) = (gpu.table("the field maps", &contents.maps)?, gpu.table("the parts", &contents.rows)?);
-        let track = |leg: u32| {
-            let uniforms = [machine.binding(), schedule.binding(), gpu.uniform("a leg's number", &[leg; 4])?.binding()];
-            let shared = [&[sums.binding(), maps.binding(), rows.binding()][..], &self_field.for_gathering()].concat();
-            let chunk = |(own, records): (&Chunk, &Chunk)| {
-                let bindings = [&uniforms[..], &[own.buffer.binding(), records.buffer.binding()], &shared].concat();
-                Ok((gpu.kernel(&shader, "track", &bindings)?, own.ions.len().div_ceil(TRACK_GROUP) as u32))
-            };
-            particles.parts.iter().zip(&records.parts).map(chunk).collect::<Result<_>>()
+        let numbers = gpu.slots("the legs' numbers", MAX_LEGS, 1)?;
+        gpu.write_slots(&numbers, &Vec::from_iter((0..MAX_LEGS as u32).map(|leg| vec![leg])));
+        let uniforms = [machine.binding(), schedule.binding(), numbers.binding()];
+        let shared = [&[sums.binding(), maps.binding(), rows.binding()][..], &self_field.for_gathering()].concat();
+        let chunk = |(own, records): (&Chunk, &Chunk)| {
+            let bindings = [&uniforms[..], &[own.buffer.binding(), records.buffer.binding()], &shared].concat();
+            Ok((gpu.kernel(&shader, "track", &bindings)?, own.ions.len().div_ceil(TRACK_GROUP) as u32))
         };
-        let track = (0..MAX_LEGS as u32).map(track).collect::<Result<_>>()?;
+        let chunks: Dispatches = particles.parts.iter().zip(&records.parts).map(chunk).collect::<Result<_>>()?;
+        let of_leg = |leg| chunks.iter().map(|(kernel, groups)| (numbers.select(kernel, leg), *groups)).collect();
+        let track = (0..MAX_LEGS).map(of_leg).collect();
         Ok(Self {
             gpu: gpu.clone(),
             run,

@@ -2,14 +2,13 @@
 
 use glam::{DMat3, DVec3};
 
-use super::{Tracked, along};
-use crate::output::{Axis, Coordinates, Export, Quantity};
+use super::{Tracked, along, xyz};
+use crate::output::{Axis, Export, Quantity};
 use crate::scene::units::{EMITTANCE, ENERGY, LENGTH, NONE, TIME};
 use crate::solvers::Results;
-use crate::solvers::beam::cpu::live;
 use crate::solvers::beam::model::Model;
 use crate::solvers::beam::moments::Moments;
-use crate::solvers::beam::particle::{ALIVE, Particle};
+use crate::solvers::beam::particle::{ALIVE, Particle, live};
 
 /// What the readers of particle lists expect.
 const COLUMNS: [&str; 12] = [
@@ -68,26 +67,19 @@ pub(super) fn list<'a>(
 
 pub(super) fn add(tracked: &Tracked, results: &mut Results) {
     let (model, out, now) = (tracked.model, &mut results.quantities, Moments::of(&live(&tracked.state.particles)));
+    let any_live = now.count > 0.0;
     for (name, description, unit, value) in measures(model, &now) {
-        out.push(Quantity::exact(
-            format!("bunch.{name}"),
-            format!("{description} of the live ions at the end"),
-            unit,
-            value,
-        ));
+        let (name, description) = (format!("bunch.{name}"), format!("{description} of the live ions at the end"));
+        out.push(Quantity { shown: any_live, ..Quantity::exact(name, description, unit, value) });
     }
-    let axis = Axis {
-        name: "axis".into(),
-        coordinates: Coordinates::Labels { labels: ["x", "y", "z"].map(String::from).into() },
-    };
     let (centroid, [size, spread]) = (now.centroid(), now.spreads(DMat3::IDENTITY));
-    for (name, description, unit, vector) in [
-        ("bunch.position", "Centroid at the end", LENGTH.unit, centroid.position),
-        ("bunch.momentum", "Mean βγ at the end", NONE, centroid.momentum),
-        ("bunch.rms_size", "Rms size along the machine's axes", LENGTH.unit, size),
-        ("bunch.rms_momentum", "Rms spread of βγ along the machine's axes", NONE, spread),
+    for (name, description, unit, vector, shown) in [
+        ("bunch.position", "Centroid at the end", LENGTH.unit, centroid.position, any_live),
+        ("bunch.momentum", "Mean βγ at the end", NONE, centroid.momentum, any_live),
+        ("bunch.rms_size", "Rms size along the machine's axes", LENGTH.unit, size, false),
+        ("bunch.rms_momentum", "Rms spread of βγ along the machine's axes", NONE, spread, false),
     ] {
-        out.push(along(&axis, name, description, unit, vector.to_array()));
+        out.push(Quantity { shown, ..along(&xyz(), name, description, unit, vector.to_array()) });
     }
     add_history(tracked, out);
     let ions = tracked.state.particles.iter().enumerate().filter(|(_, ion)| !ion.is_lost());

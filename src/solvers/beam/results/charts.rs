@@ -3,15 +3,15 @@
 use glam::DVec2;
 
 use super::Tracked;
-use crate::output::Coordinates;
-use crate::output::{Content, Curve, Figure, Label, Quantity};
+use crate::output::{Content, Coordinates, Curve, Figure, Label, Quantity};
 use crate::scene::units::{ENERGY, LENGTH, NONE};
-use crate::solvers::beam::cpu::live;
 use crate::solvers::beam::moments::Moments;
-use crate::solvers::beam::particle::{Motion, RECORDED};
+use crate::solvers::beam::particle::{Motion, live};
 
 /// More dots than this make a picture heavy, and no clearer.
 pub(super) const MAX_DOTS: usize = 4000;
+/// Of a value: a change below this is rounding.
+const FLAT: f64 = 1e-6;
 const RESONANCE_ORDER: i32 = 3;
 
 /// Its file, its title, what its y is, and the results that it draws.
@@ -52,7 +52,7 @@ fn chart((name, title, y, wanted): &Chart, results: &[Quantity]) -> Option<Figur
     let found: Vec<&Quantity> = results.iter().filter(|result| wanted.contains(&result.name())).collect();
     let varies = |result: &&Quantity| {
         let mut defined = result.values.iter().filter(|value| value.is_finite());
-        defined.next().is_some_and(|first| defined.any(|value| value != first))
+        defined.next().is_some_and(|first| defined.any(|value| (value - first).abs() > FLAT * first.abs()))
     };
     let axis = &found.iter().copied().find(varies)?.axes[0];
     let Coordinates::Points { unit, values } = &axis.coordinates else { return None };
@@ -119,15 +119,11 @@ pub(super) fn phase_spaces(tracked: &Tracked) -> Vec<Figure> {
     let (mut ions, mut place, planes) =
         (live(&tracked.state.particles), "at the end".to_owned(), &tracked.run.monitors.planes);
     if let Some(plane) = planes.last().filter(|_| ions.is_empty()) {
-        let records = tracked
-            .state
-            .records
-            .iter()
-            .skip(planes.len() - 1)
-            .step_by(planes.len())
-            .filter(|record| record.fate == RECORDED);
-        let timed =
-            Vec::from_iter(records.map(|record| (record.motion, tracked.run.clock.time_of(record.ticks.into()))));
+        let timed = Vec::from_iter(
+            tracked
+                .through(planes.len() - 1)
+                .map(|(_, record)| (record.motion, tracked.run.clock.time_of(record.ticks.into()))),
+        );
         // As if at one moment.
         let mean = timed.iter().map(|ion| ion.1).sum::<f64>() / timed.len() as f64;
         let drifted =

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
-use super::{Tracked, along, bunch, losses};
+use super::{Tracked, along, bunch, losses, xyz};
 use crate::output::{Axis, Coordinates, Quantity, Warning};
 use crate::scene::units::{ANGLE, LENGTH, NONE, TIME};
 use crate::solvers::Results;
@@ -12,7 +12,6 @@ use crate::solvers::beam::fields::Oscillation;
 use crate::solvers::beam::model::{Model, Run};
 use crate::solvers::beam::moments::Moments;
 use crate::solvers::beam::monitors::Probe;
-use crate::solvers::beam::particle::{Particle, RECORDED};
 
 const HARMONICS: usize = 4;
 const PHASE_BINS: usize = 72;
@@ -20,12 +19,6 @@ const CODE: &str = "nothing_crosses";
 
 fn bins(name: &str, unit: &str, edges: Vec<f64>) -> Axis {
     Axis { name: name.into(), coordinates: Coordinates::Bins { unit: unit.into(), edges, summed: true } }
-}
-
-/// The ions that went through a plane, with their numbers.
-fn through<'a>(tracked: &Tracked<'a>, plane: usize) -> impl Iterator<Item = (usize, &'a Particle)> {
-    let records = tracked.state.records.iter().skip(plane).step_by(tracked.run.monitors.planes.len());
-    records.enumerate().filter(|(_, record)| record.fate == RECORDED)
 }
 
 pub(super) fn add(tracked: &Tracked, results: &mut Results) {
@@ -53,7 +46,7 @@ pub(super) fn add(tracked: &Tracked, results: &mut Results) {
 fn add_plane(tracked: &Tracked, plane: usize, out: &mut Vec<Quantity>) {
     let own = &tracked.run.monitors.planes[plane].name;
     let name = |part: &str| format!("plane.{own}.{part}");
-    let moments = Moments::of(&Vec::from_iter(through(tracked, plane).map(|(_, record)| record.motion)));
+    let moments = Moments::of(&Vec::from_iter(tracked.through(plane).map(|(_, record)| record.motion)));
     out.push(losses::share(
         tracked,
         name("transmission"),
@@ -63,8 +56,10 @@ fn add_plane(tracked: &Tracked, plane: usize, out: &mut Vec<Quantity>) {
     for (part, description, unit, value) in &bunch::measures(tracked.model, &moments)[..6] {
         out.push(Quantity::exact(name(part), format!("{description} at {own}"), unit, *value));
     }
+    let centroid = moments.centroid().position.to_array();
+    out.push(along(&xyz(), &name("position"), &format!("Centroid at {own}"), LENGTH.unit, centroid));
     let times =
-        Vec::from_iter(through(tracked, plane).map(|(_, record)| tracked.run.clock.time_of(record.ticks.into())));
+        Vec::from_iter(tracked.through(plane).map(|(_, record)| tracked.run.clock.time_of(record.ticks.into())));
     let mean = times.iter().sum::<f64>() / moments.count;
     let spread = (times.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / moments.count).sqrt();
     out.push(Quantity::exact(name("time"), format!("Mean time at {own}"), TIME.unit, mean));
@@ -103,7 +98,7 @@ fn add_plane(tracked: &Tracked, plane: usize, out: &mut Vec<Quantity>) {
         &name("particles"),
         &format!("The ions as they cross {own}"),
         false,
-        through(tracked, plane),
+        tracked.through(plane),
     ));
 }
 
@@ -140,13 +135,12 @@ pub(super) fn warnings(tracked: &Tracked) -> impl Iterator<Item = Warning> {
             ));
         }
     }
-    for (_, plane) in
-        monitors.planes.iter().enumerate().filter(|(number, _)| through(tracked, *number).next().is_none())
+    for (_, plane) in monitors.planes.iter().enumerate().filter(|(number, _)| tracked.through(*number).next().is_none())
     {
         messages.push(format!("nothing crossed the plane {} in the direction of its normal", plane.name));
     }
     let is_finished = tracked.step == tracked.run.clock.steps;
-    if is_finished && monitors.counter.is_some() && tracked.state.sums[monitors.turn_sums(1).start] == 0 {
+    if is_finished && tracked.run.expects_turns && tracked.state.sums[monitors.turn_sums(1).start] == 0 {
         messages.push("no ion completed a turn at the turn counter".into());
     }
     messages.into_iter().map(|message| Warning::new(CODE, message))

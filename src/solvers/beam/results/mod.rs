@@ -13,10 +13,10 @@ use super::bunch::Ions;
 use super::kernels::State;
 use super::model::{Model, Run};
 use super::moments::Moments;
-use super::particle::Particle;
+use super::particle::{Particle, RECORDED};
 use super::scan::Scan;
 use crate::formats::number::significant;
-use crate::output::{Axis, Quantity, Warning};
+use crate::output::{Axis, Coordinates, Quantity, Warning};
 use crate::solvers::Results;
 pub(super) use bunch::snapshot;
 pub(super) use orbits::add_orbits;
@@ -41,6 +41,12 @@ impl Tracked<'_> {
         self.model.species.energy(ion.motion.momentum.length())
     }
 
+    /// The ions that went through a plane, with their numbers.
+    fn through(&self, plane: usize) -> impl Iterator<Item = (usize, &Particle)> {
+        let records = self.state.records.iter().skip(plane).step_by(self.run.monitors.planes.len());
+        records.enumerate().filter(|(_, record)| record.fate == RECORDED)
+    }
+
     fn add_quantities(&self, results: &mut Results, turns: usize) {
         losses::add_balance(self, results);
         bunch::add(self, results);
@@ -57,6 +63,11 @@ fn along(axis: &Axis, name: &str, description: &str, unit: &str, values: impl In
         values: values.into_iter().collect(),
         ..Quantity::exact(name, description, unit, 0.0)
     }
+}
+
+/// The axis of a vector's components.
+fn xyz() -> Axis {
+    Axis { name: "axis".into(), coordinates: Coordinates::Labels { labels: ["x", "y", "z"].map(String::from).into() } }
 }
 
 pub(super) fn add_tracking(tracked: &Tracked, results: &mut Results) {

@@ -6,7 +6,8 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::{Tracked, along};
-use crate::output::{Axis, Warning};
+use crate::output::{Axis, Quantity, Warning};
+use crate::scene::units::constants::SPEED_OF_LIGHT;
 use crate::scene::units::{ANGLE, EMITTANCE, ENERGY, LENGTH, NONE, TIME};
 use crate::solvers::Results;
 use crate::solvers::beam::moments::root;
@@ -84,7 +85,8 @@ pub(super) fn add(tracked: &Tracked, count: usize, results: &mut Results) {
     let axis = Axis::points("turn", NONE, (1..=count).map(|turn| turn as f64).collect());
     let mut add = |name: &str, description: &str, unit: &str, value: &(dyn Fn(usize, &TurnMoments) -> f64 + Sync)| {
         let values: Vec<f64> = turns.par_iter().enumerate().map(|(index, turn)| value(index, turn)).collect();
-        results.quantities.push(along(&axis, &format!("turn.{name}"), description, unit, values));
+        let quantity = along(&axis, &format!("turn.{name}"), description, unit, values);
+        results.quantities.push(Quantity { shown: count > 0, ..quantity });
     };
     add("transmission", "Share of the ions that complete the turn", NONE, &|_, turn| turn.count() / tracked.injected());
     add("time", "Mean time at the counter", TIME.unit, &|_, turn| run.clock.time_of(turn.mean(Ticks)));
@@ -112,7 +114,7 @@ pub(super) fn add(tracked: &Tracked, count: usize, results: &mut Results) {
     if let Some(frequency) = model.rf.frequency {
         add("phase", "Mean RF phase at the counter; later is larger", ANGLE.unit, &|_, turn| phasor(turn).0.to_angle());
         add("phase_spread", "Rms spread of RF phase", ANGLE.unit, &|_, turn| phase_spread(turn));
-        let per_radian = crate::scene::units::constants::SPEED_OF_LIGHT / (TAU * frequency);
+        let per_radian = SPEED_OF_LIGHT / (TAU * frequency);
         add("longitudinal_emittance", "Normalised rms longitudinal emittance", EMITTANCE.unit, &|_, turn| {
             per_radian * longitudinal_emittance(turn)
         });

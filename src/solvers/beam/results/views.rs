@@ -62,9 +62,10 @@ impl View {
         (first < last).then(|| [first, last].map(|t| from.lerp(to, t).into()))
     }
 
-    /// Where the parts cut the plane, and from above the thin gaps and probes.
+    /// Where the parts cut the plane; the thin gaps; planes that are seen edge on; and from above, the probes.
     fn outlines(&self, model: &Model) -> Curve {
-        let depth = |point: DVec3| point[3 - self.axes[0] - self.axes[1]];
+        let sight = DVec3::AXES[3 - self.axes[0] - self.axes[1]];
+        let depth = |point: DVec3| point.dot(sight);
         let cut = |corners: &[DVec3; 3]| {
             let edges = (0..3)
                 .map(|i| (corners[i], corners[(i + 1) % 3]))
@@ -76,8 +77,19 @@ impl View {
         let probes = model.run.iter().flat_map(|run| &run.monitors.probes).filter(|_| self.axes == [0, 1]);
         let probes =
             probes.map(|probe| [0, probe.edges.len() - 1].map(|edge| (probe.edges[edge] * probe.outwards).extend(0.0)));
-        let segments =
-            model.surfaces.triangles.iter().filter_map(|(corners, _)| cut(corners)).chain(gaps).chain(probes);
+        let planes = model.run.iter().flat_map(|run| &run.monitors.planes);
+        let planes = planes.filter(|plane| depth(plane.boundary.normal).abs() < 1e-6).map(|plane| {
+            let half = plane.radius.min(model.bounds.size().length()) * plane.boundary.normal.cross(sight);
+            [plane.boundary.point - half, plane.boundary.point + half]
+        });
+        let segments = model
+            .surfaces
+            .triangles
+            .iter()
+            .filter_map(|(corners, _)| cut(corners))
+            .chain(gaps)
+            .chain(probes)
+            .chain(planes);
         Curve::guides("", segments.filter_map(|ends| self.clip(ends)))
     }
 
@@ -90,12 +102,9 @@ impl View {
                 .map_or(f64::NAN, |field| field.z.abs())
         };
         let has_magnet = self.axes == [0, 1] && model.fields.magnets().next().is_some();
-        let label = Label::new("|Bz|", MAGNETIC_FIELD.unit);
-        has_magnet.then(|| Backdrop {
-            values: (0..PIXELS * PIXELS).into_par_iter().map(field).collect(),
-            rows: PIXELS,
-            label,
-        })
+        let values: Vec<f64> = has_magnet.then(|| (0..PIXELS * PIXELS).into_par_iter().map(field).collect())?;
+        let is_uniform = values.iter().all(|&value| value == values[0]);
+        (!is_uniform).then(|| Backdrop { values, rows: PIXELS, label: Label::new("|Bz|", MAGNETIC_FIELD.unit) })
     }
 
     fn figure(&self, model: &Model, name: &str, title: &str, mut curves: Vec<Curve>) -> Figure {

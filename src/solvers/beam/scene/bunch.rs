@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{flag_or, kinetic_energy, non_negative, number_or, or, point, positive};
+use super::values::{flag_or, kinetic_energy, non_negative, number_or, point, positive, quantity_or};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::{ANGLE, CHARGE, CURRENT, EMITTANCE, LENGTH, TIME};
@@ -22,7 +22,8 @@ const MAX_PARTICLES: u64 = 100_000_000;
 pub(super) fn read(field: &Field, species: &Species, rf: Rf, findings: &mut Findings) -> Result<Bunch> {
     field.keys(&[&KINDS[..], &COMMON_KEYS, &REFERENCE_KEYS, &DRAWING_KEYS].concat())?;
     let frequency = |key: &str| {
-        rf.frequency.ok_or_else(|| field.get(key).unwrap_or(field.clone()).error("this needs an \"rf_frequency\""))
+        let hint = "this needs an \"rf_frequency\"; for a DC beam, set \"continuous\" and choose any";
+        rf.frequency.ok_or_else(|| field.get(key).unwrap_or(field.clone()).error(hint))
     };
     let continuous = flag_or(field, "continuous", false)?;
     let period = continuous.then(|| frequency("continuous")).transpose()?.map(f64::recip);
@@ -32,7 +33,7 @@ pub(super) fn read(field: &Field, species: &Species, rf: Rf, findings: &mut Find
             let (reference, direction) = reference(field, species)?;
             let period = period.map(|period| period * reference.velocity().length());
             let ions = Ions::Drawn(distribution(field, kind, species, reference.momentum.length(), period)?);
-            let start_time = or(field, "start_time", TIME, 0.0)?;
+            let start_time = quantity_or(field, "start_time", TIME, 0.0)?;
             Bunch { reference, direction, ions, charge: 0.0, start_time, delay: 0.0, half_turns: 0, continuous }
         }
     };
@@ -163,7 +164,7 @@ fn listed(bunch: &Field, field: &Field, species: &Species, findings: &mut Findin
     }
     let times = match list.times {
         Some(times) => times,
-        None => vec![or(bunch, "start_time", TIME, 0.0)?; ions.len()],
+        None => vec![quantity_or(bunch, "start_time", TIME, 0.0)?; ions.len()],
     };
     let (start_time, reference) = (times.iter().copied().fold(f64::INFINITY, f64::min), Moments::of(&ions).about);
     let delays = Vec::from_iter(times.iter().map(|time| time - start_time));

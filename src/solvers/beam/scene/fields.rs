@@ -2,7 +2,8 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::{PLACEMENT_KEYS, corners, name, number_or, or, placement, positive, sources};
+use super::sources;
+use super::values::{PLACEMENT_KEYS, corners, name, number_or, placement, positive, quantity_or};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::{ANGLE, FREQUENCY};
@@ -32,7 +33,7 @@ fn oscillation(item: &Field, kind: &str, rf: Rf) -> Result<Option<Oscillation>> 
         None if RF_KINDS.contains(&kind) => of_scene(item)?,
         None => return item.get("phase").map_or(Ok(None), |phase| Err(phase.error("this needs a \"frequency\""))),
     };
-    Ok(Some(Oscillation { frequency, phase: or(item, "phase", ANGLE, 0.0)? }))
+    Ok(Some(Oscillation { frequency, phase: quantity_or(item, "phase", ANGLE, 0.0)? }))
 }
 
 /// `momentum` is that of the bunch.

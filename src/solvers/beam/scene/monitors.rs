@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::{fate_named, flag_or, name, non_negative_or, or, point, positive};
+use super::fate_named;
+use super::values::{flag_or, name, non_negative_or, point, positive, quantity_or};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::constants::ELEMENTARY_CHARGE;
@@ -49,7 +50,8 @@ fn counter(field: Option<Field>, model: &Model, bunch: &Bunch, clock: &Clock) ->
     let (mut azimuth, mut inner_radius, mut phase) = (start.y.atan2(start.x), exits.fold(0.0, f64::max) / 2.0, 0.0);
     if let Some(field) = field {
         field.keys(&["azimuth", "inner_radius", "phase"])?;
-        (azimuth, phase) = (or(&field, "azimuth", ANGLE, azimuth)?, or(&field, "phase", ANGLE, phase)?);
+        (azimuth, phase) =
+            (quantity_or(&field, "azimuth", ANGLE, azimuth)?, quantity_or(&field, "phase", ANGLE, phase)?);
         inner_radius = non_negative_or(&field, "inner_radius", LENGTH, inner_radius)?;
     }
     let (species, frequency) = (&model.species, model.rf.frequency.unwrap_or(0.0));
@@ -70,7 +72,7 @@ fn probe((name, field): (&str, Field)) -> Result<Probe> {
     if edges[0] < 0.0 {
         return Err(bins.error("a radius must not be negative"));
     }
-    Ok(Probe { name: name.into(), outwards: DVec2::from_angle(or(&field, "azimuth", ANGLE, 0.0)?), edges })
+    Ok(Probe { name: name.into(), outwards: DVec2::from_angle(quantity_or(&field, "azimuth", ANGLE, 0.0)?), edges })
 }
 
 fn plane(name: String, field: &Field, model: &mut Model) -> Result<Plane> {

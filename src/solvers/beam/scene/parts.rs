@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{PLACEMENT_KEYS, name, non_negative, non_negative_or, placement, positive, quantity, size};
+use super::values::{PLACEMENT_KEYS, name, non_negative, non_negative_or, placement, positive, quantity, size};
 use crate::error::Result;
 use crate::numerics::bounds::Bounds;
 use crate::scene::Field;

@@ -4,7 +4,9 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec3};
 
-use super::{FARTHEST, above_zero, flag_or, kinetic_energy, non_negative_or, number_or, or, positive, quantity, size};
+use super::values::{
+    FARTHEST, above_zero, flag_or, kinetic_energy, non_negative_or, number_or, positive, quantity, quantity_or, size,
+};
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::numerics::bounds::Bounds;
@@ -144,11 +146,11 @@ pub(super) fn gap(field: &Field, mut mount: Mount, oscillation: Oscillation, fin
         field.require("from").and(field.require("to"))?;
         profile = files::gap_profile(&file, findings)?;
     }
-    let (from, to) = (or(field, "from", LENGTH, -FARTHEST)?, or(field, "to", LENGTH, FARTHEST)?);
+    let (from, to) = (quantity_or(field, "from", LENGTH, -FARTHEST)?, quantity_or(field, "to", LENGTH, FARTHEST)?);
     if to - from < 1e-6 {
         return Err(field.error("\"to\" must exceed \"from\""));
     }
-    let offset = or(field, "offset", LENGTH, 0.0)? * DVec3::Y;
+    let offset = quantity_or(field, "offset", LENGTH, 0.0)? * DVec3::Y;
     mount.to_world *= DAffine3::from_translation(offset);
     mount.region = mount.region.map(|region| Bounds { low: region.low - offset, high: region.high - offset });
     Ok(Gap {
@@ -177,14 +179,16 @@ pub(super) fn inflector(
     let momentum = own.or(momentum.filter(|&momentum| momentum > 0.0));
     let momentum = momentum.ok_or_else(|| field.error("give the \"energy\" that it is made for"))?;
     let (height, gap, width) = (size(field, "height")?, size(field, "gap")?, size(field, "width")?);
-    let fringe = if field.get("fringe").is_some() { size(field, "fringe")? } else { or(field, "fringe", LENGTH, gap)? };
+    let fringe =
+        if field.get("fringe").is_some() { size(field, "fringe")? } else { quantity_or(field, "fringe", LENGTH, gap)? };
     let found = others.static_magnetic(mount.to_world.transform_point3(height / 2.0 * DVec3::Z));
     if found.is_none() && field.get("magnetic_field").is_none() {
         return Err(
             field.error("the magnet has no field here; extend it to the axis, or add a map with a \"precedence\"")
         );
     }
-    let magnetic = or(field, "magnetic_field", MAGNETIC_FIELD, found.unwrap_or_default().dot(mount.to_world.z_axis))?;
+    let magnetic =
+        quantity_or(field, "magnetic_field", MAGNETIC_FIELD, found.unwrap_or_default().dot(mount.to_world.z_axis))?;
     // p c / q, in volts.
     let rigidity = momentum * species.rest_voltage();
     let twist = -height * magnetic * SPEED_OF_LIGHT / (2.0 * rigidity);

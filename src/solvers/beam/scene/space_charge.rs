@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{corners, number_or, or, positive};
+use super::values::{corners, number_or, positive, quantity_or};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::constants::SPEED_OF_LIGHT;
@@ -26,6 +26,9 @@ pub(super) fn read(field: &Field, bunch: &Field, model: &Model, run: &Run) -> Re
     match field.flag() {
         Ok(false) => return Ok(None),
         Ok(true) => {}
+        Err(_) if !field.is_object() => {
+            return Err(field.error(r#"expected true, false or keys such as {"nodes": 32}"#));
+        }
         Err(_) => field.keys(&["nodes", "boundary", "every", "reach", "size", "box", "periodic_until"])?,
     }
     let (clock, continuous) = (run.clock, run.bunch.continuous);
@@ -49,8 +52,12 @@ pub(super) fn read(field: &Field, bunch: &Field, model: &Model, run: &Run) -> Re
     };
     let mut periodic = None;
     if let Some(frequency) = model.rf.frequency.filter(|_| continuous) {
-        let until =
-            or(field, "periodic_until", TIME, clock.time(run.reference.straight_steps.min(clock.steps).into()))?;
+        let until = quantity_or(
+            field,
+            "periodic_until",
+            TIME,
+            clock.time(run.reference.straight_steps.min(clock.steps).into()),
+        )?;
         let until = ((until - clock.start) / clock.step).round() as u32;
         periodic = Some(Periodic {
             wavelength: SPEED_OF_LIGHT / frequency,

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::{flag_or, monitors, positive, quantity, space_charge};
+use super::values::{flag_or, positive, quantity};
+use super::{monitors, space_charge};
 use crate::error::Result;
 use crate::formats::number::significant;
 use crate::output::Warning;
@@ -43,7 +44,7 @@ pub(super) fn read(root: &Field, model: &mut Model, mut bunch: Bunch) -> Result<
     if matches!(bunch.ions, Ions::Drawn(_)) && model.fields.at(start.position, clock.start).adrift {
         return Err(given.error("it starts beyond the magnet, where ions are lost"));
     }
-    let monitors = monitors::read(root, model, &bunch, &clock)?;
+    let mut monitors = monitors::read(root, model, &bunch, &clock)?;
     monitors.planes.iter().for_each(|plane| bunch.move_past(plane.boundary));
     model.findings.warnings.extend(wrong_harmonic(model, &bunch));
     // From within a quarter of a turn of the counter, the first passage is no turn.
@@ -52,8 +53,15 @@ pub(super) fn read(root: &Field, model: &mut Model, mut bunch: Bunch) -> Result<
         .as_ref()
         .is_some_and(|counter| counter.outwards.dot(bunch.reference.position.truncate()) < 0.0);
     bunch.half_turns = is_far.into();
+    let reference = Reference::new(model, &bunch, &monitors, clock);
+    // A straight line has no turns, though its ions may circle the axis in a solenoid.
+    let is_asked_for = root.get("turn_counter").is_some() || monitors.planes.iter().any(|plane| plane.after_turns > 0);
+    if !is_asked_for && reference.straight_steps == u32::MAX {
+        monitors.counter = None;
+    }
     let mut run = Run {
-        reference: Reference::new(model, &bunch, &monitors, clock),
+        expects_turns: monitors.counter.is_some() && (is_asked_for || reference.total_bend > TAU),
+        reference,
         save_particles: flag_or(root, "save_particles", bunch.count() <= LISTED_BY_DEFAULT)?,
         snapshots: root.optional("snapshots", |field| snapshots(field, &clock))?.unwrap_or_default(),
         space_charge: None,
@@ -62,12 +70,6 @@ pub(super) fn read(root: &Field, model: &mut Model, mut bunch: Bunch) -> Result<
         clock,
         monitors,
     };
-    // A straight line has no turns, though its ions may circle the axis in a solenoid.
-    let is_asked_for =
-        root.get("turn_counter").is_some() || run.monitors.planes.iter().any(|plane| plane.after_turns > 0);
-    if !is_asked_for && run.reference.straight_steps == u32::MAX {
-        run.monitors.counter = None;
-    }
     run.space_charge = root.optional("space_charge", |field| space_charge::read(field, &given, model, &run))?.flatten();
     // Where the self-field is solved anyway, so that measuring changes nothing.
     let stride = clock.steps.div_ceil(field.count_or("history", 1..=100_000, 100)? as u32);
@@ -135,6 +137,9 @@ fn snapshots(field: &Field, clock: &Clock) -> Result<Vec<u32>> {
         let [from, to] = [0.0, end].map(|step| significant(clock.time(step), 6));
         step.map(|step| step as u32).ok_or_else(|| time.error(format!("the run lasts from {from} to {to} s")))
     };
+    if field.flag().is_ok() {
+        return Err(field.error(r#"say when: a list of times, or {"count": N}"#));
+    }
     let mut steps: Vec<u32> = if field.is_object() {
         let count = field.variant(&["count"])?.1.count(1..=MAX_SNAPSHOTS)?;
         (0..count).map(|left| (end * (1.0 - left as f64 / (count - 1).max(1) as f64)).round() as u32).collect()

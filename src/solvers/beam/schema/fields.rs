@@ -29,7 +29,11 @@ pub(super) fn source() -> Schema {
 }
 
 fn outside() -> Schema {
-    object().key("outside", words(&["lost", "no_field"]), "What becomes of an ion beyond the map.")
+    object().key(
+        "outside",
+        words(&["lost", "no_field"]),
+        "Beyond the map. Default lost for a static magnet without precedence.",
+    )
 }
 
 fn median_plane() -> Schema {

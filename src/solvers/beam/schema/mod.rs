@@ -22,7 +22,7 @@ pub(super) fn keys() -> Schema {
         .key("bunch", bunch::keys(), "The ions to track.")
         .key("tracking", tracking(), "The length of the run, in turns or as a time.")
         .key("space_charge", flag().or(space_charge()), "The bunch's own field. Default false.")
-        .key("parts", part().list(), "What ions can hit.")
+        .key("parts", part().list(), "What ions can hit. Up to 1000.")
         .key("bounds", corners(), "A box beyond which ions are lost. Default ±1 km.")
         .key("turn_counter", turn_counter(), "The half-plane at which turns are counted and measured.")
         .key("probes", probe.by_name(), "By name: radial probes, which stop no ion.")
@@ -83,7 +83,7 @@ fn space_charge() -> Schema {
         .key("reach", number(), "The grid follows the bunch, and holds all ions within so many σ. Default 6.")
         .key("size", length().list(), "In place of reach: the grid's sides. Two for a continuous beam.")
         .key("box", corners(), "In place of reach: a grid that stands still.")
-        .key("periodic_until", quantity(TIME), "From then on, a continuous beam is one bunch on its own.")
+        .key("periodic_until", quantity(TIME), "From then on, a continuous beam is one bunch. Default: once it bends.")
 }
 
 fn part() -> Schema {
@@ -105,7 +105,7 @@ fn part() -> Schema {
 fn turn_counter() -> Schema {
     object()
         .key("azimuth", quantity(ANGLE), "Default: that of the start.")
-        .key("inner_radius", length(), "Crossings within it do not count.")
+        .key("inner_radius", length(), "Crossings within it do not count. Default 0, but for an inflector.")
         .key("phase", quantity(ANGLE), "Is added to ωt in the phases that it reports. Default 0.")
 }
 

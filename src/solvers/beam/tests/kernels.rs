@@ -1,11 +1,12 @@
 use glam::DMat3;
 
 use super::super::benchmarks::deposit::on_gpu;
-use super::super::cpu::{self, self_field::deposit};
+use super::super::cpu::self_field::deposit;
 use super::super::gpu::tables::Tables;
 use super::super::gpu::{poisson, program, records, self_field, survey};
 use super::super::kernels;
 use super::super::moments::Moments;
+use super::super::particle::live;
 use super::super::space_charge::SpaceCharge;
 use super::super::space_charge::grid::Grid;
 use super::{CHAIN, read};
@@ -51,7 +52,7 @@ fn the_deposit_is_exact_and_agrees_with_its_twin() {
             [format!("bunch.particles={count}"), format!("space_charge={grid}"), "bunch.position=[0, 0, 0]".into()];
         let (model, run) = read(CHAIN, &["tracking.turns=0.01", "fields=[]", &changes[0], &changes[1], &changes[2]]);
         let (settings, particles) = (run.space_charge.unwrap(), run.bunch.particles(&model.species, &run.clock));
-        let ions = cpu::live(&particles);
+        let ions = live(&particles);
         let (expected, beyond) = deposit(&settings, &Grid::fit(&settings, &ions, settings.is_periodic(0)), &ions);
         let (_, found, outside) = on_gpu(device.gpu().unwrap(), &settings, &particles).unwrap();
         assert_eq!(found.iter().sum::<u32>(), (count - outside) * settings.units, "{count} on {grid}");
@@ -77,8 +78,7 @@ fn moments_agree_with_their_twin_far_from_the_origin() {
         ];
         let (model, run) = read(CHAIN, &settings);
         let mut kernels = kernels::start(&model, &run, device).unwrap();
-        let (found, expected) =
-            (kernels.moments().unwrap(), Moments::of(&cpu::live(&kernels.state().unwrap().particles)));
+        let (found, expected) = (kernels.moments().unwrap(), Moments::of(&live(&kernels.state().unwrap().particles)));
         let figures = |moments: &Moments| {
             let ([size, spread], [energy, energy_spread]) = (moments.spreads(DMat3::IDENTITY), moments.energy());
             let vectors =

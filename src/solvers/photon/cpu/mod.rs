@@ -13,8 +13,8 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::geometry::{Ray, Walker};
+use super::kernels::Kernels;
 use super::model::Model;
-use super::simulation::Transport;
 use crate::error::Result;
 use crate::numerics::random::Random;
 use tally::Scorer;
@@ -70,18 +70,18 @@ impl<'a> Worker<'a> {
     }
 }
 
-pub(super) struct CpuTransport<'a> {
+pub(super) struct CpuKernels<'a> {
     model: &'a Model,
     sums: Vec<AtomicU64>,
 }
 
-impl<'a> CpuTransport<'a> {
+impl<'a> CpuKernels<'a> {
     pub fn new(model: &'a Model) -> Self {
         Self { model, sums: (0..model.layout.len).map(|_| AtomicU64::new(0)).collect() }
     }
 }
 
-impl Transport for CpuTransport<'_> {
+impl Kernels for CpuKernels<'_> {
     fn run(&mut self, histories: Range<u64>) -> Result<()> {
         let worker = || Worker::new(self.model, &self.sums);
         histories.into_par_iter().for_each_init(worker, |worker, index| worker.history(index, |_, _| {}));

@@ -1,7 +1,7 @@
 //! Bodies, and what a ray meets among them. Lengths are in cm.
 
-pub(crate) mod solid;
-pub(crate) mod survey;
+pub(super) mod solid;
+pub(super) mod survey;
 
 use glam::DVec3;
 

@@ -10,9 +10,9 @@ mod tests;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::kernels::Kernels;
 use super::model::Model;
-use super::scene::{COLLISION_CAP, Kernels, Setup};
-use super::simulation::Transport;
+use super::scene::{COLLISION_CAP, Fusion, Setup};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader, StageTimes, Stream};
 use crate::numerics::random::words;
@@ -29,11 +29,11 @@ type Field = [u32; 4];
 
 /// The photons in flight at once.
 fn lane_count(setup: &Setup, software: bool) -> u32 {
-    let wanted: usize = match (setup.kernels, software) {
-        (Kernels::Fused, false) => 1 << 18,
-        (Kernels::Staged, false) => 1 << 19,
-        (Kernels::Fused, true) => 2 * rayon::current_num_threads() * WORKGROUP_SIZE as usize,
-        (Kernels::Staged, true) => 1 << 13,
+    let wanted: usize = match (setup.fusion, software) {
+        (Fusion::Fused, false) => 1 << 18,
+        (Fusion::Staged, false) => 1 << 19,
+        (Fusion::Fused, true) => 2 * rayon::current_num_threads() * WORKGROUP_SIZE as usize,
+        (Fusion::Staged, true) => 1 << 13,
     };
     // Within the 128 MiB that every device can bind.
     wanted.min(1 << ((96 << 20) / (program::fields(setup)[0] * size_of::<Field>())).ilog2()) as u32
@@ -48,7 +48,7 @@ pub(super) fn memory(model: &Model) -> u64 {
         + 16 * model.layout.len as u64
 }
 
-pub(super) struct GpuTransport {
+pub(super) struct GpuKernels {
     gpu: Arc<Gpu>,
     stream: Stream,
     kernels: Vec<Kernel>,
@@ -60,9 +60,9 @@ pub(super) struct GpuTransport {
     steps: u32,
 }
 
-impl GpuTransport {
+impl GpuKernels {
     pub fn new(model: &Model, gpu: &Arc<Gpu>) -> Result<Self> {
-        Self::with_entries(model, gpu, |shader| shader, program::entries(model.setup.kernels))
+        Self::with_entries(model, gpu, |shader| shader, program::entries(model.setup.fusion))
     }
 
     /// Tests `extend` the shader with entry points of their own.
@@ -100,11 +100,11 @@ impl GpuTransport {
                 gpu.storage::<Field>("the secondary photons", stack)?.binding(),
             ],
         )?;
-        let steps = match (setup.kernels, gpu.is_software()) {
-            (Kernels::Staged, _) => 1,
-            (Kernels::Fused, true) => (SOFTWARE_TURNS / program::turns_per_step(setup)).max(1) as u32,
+        let steps = match (setup.fusion, gpu.is_software()) {
+            (Fusion::Staged, _) => 1,
+            (Fusion::Fused, true) => (SOFTWARE_TURNS / program::turns_per_step(setup)).max(1) as u32,
             // The size of a piece is what bounds its time.
-            (Kernels::Fused, false) => COLLISION_CAP,
+            (Fusion::Fused, false) => COLLISION_CAP,
         };
         Ok(Self { gpu: gpu.clone(), stream: Stream::new(gpu)?, kernels, piece, status, sums, lanes, steps })
     }
@@ -125,7 +125,7 @@ impl GpuTransport {
     }
 }
 
-impl Transport for GpuTransport {
+impl Kernels for GpuKernels {
     fn run(&mut self, histories: Range<u64>) -> Result<()> {
         let count = (histories.end - histories.start) as u32;
         let groups = count.min(self.lanes).div_ceil(WORKGROUP_SIZE);
@@ -172,7 +172,7 @@ impl Transport for GpuTransport {
         Ok(sums)
     }
 
-    fn kernel_times(&self) -> StageTimes {
+    fn times(&self) -> StageTimes {
         self.stream.kernel_times().clone()
     }
 }

@@ -11,7 +11,7 @@ use crate::solvers::photon::geometry::solid::{Form, Solid};
 use crate::solvers::photon::model::{Model, ROULETTE, STACK_SIZE};
 use crate::solvers::photon::physics::attenuation::CELL_BITS;
 use crate::solvers::photon::physics::{ELECTRON_MASS, MIN_ENERGY};
-use crate::solvers::photon::scene::{Estimator, Kernels, Setup};
+use crate::solvers::photon::scene::{Estimator, Fusion, Setup};
 use crate::solvers::photon::tally::layout::{Counter, Extra, Layout, MAX_TRACK_COUNTS};
 use crate::solvers::photon::tally::{Coordinate, Event, FULL_ENERGY_TOLERANCE, Score, Tally};
 
@@ -23,10 +23,10 @@ const LOCAL_SLOTS: usize = 2040;
 /// The 16-byte fields that the staged kernels hand on.
 const STAGED_FIELDS: usize = 5;
 
-pub(super) fn entries(kernels: Kernels) -> &'static [&'static str] {
-    match kernels {
-        Kernels::Fused => &["fused"],
-        Kernels::Staged => &["generate_stage", "trace_stage", "interact_stage", "tally_stage"],
+pub(super) fn entries(fusion: Fusion) -> &'static [&'static str] {
+    match fusion {
+        Fusion::Fused => &["fused"],
+        Fusion::Staged => &["generate_stage", "trace_stage", "interact_stage", "tally_stage"],
     }
 }
 
@@ -60,9 +60,9 @@ pub(super) fn shader(model: &Model, has_fluorescence: bool, has_int64: bool) -> 
             true => wgsl!("photon/walk_few.wgsl").to_vec(),
             false => wgsl!("photon/ring.wgsl", "photon/walk_many.wgsl").to_vec(),
         })
-        .include(match setup.kernels {
-            Kernels::Fused => wgsl!("photon/fused.wgsl"),
-            Kernels::Staged => wgsl!("photon/staged.wgsl"),
+        .include(match setup.fusion {
+            Fusion::Fused => wgsl!("photon/fused.wgsl"),
+            Fusion::Staged => wgsl!("photon/staged.wgsl"),
         });
     sums(tallies(geometry(source(physics(shader, setup, has_fluorescence), model), setup), setup), model)
 }
@@ -77,7 +77,7 @@ fn lane_fields(setup: &Setup) -> usize {
 
 /// The 16-byte fields of one lane, in `state` and in `stack`.
 pub(super) fn fields(setup: &Setup) -> [usize; 2] {
-    let staged = if setup.kernels == Kernels::Staged { STAGED_FIELDS } else { 0 };
+    let staged = if setup.fusion == Fusion::Staged { STAGED_FIELDS } else { 0 };
     [lane_fields(setup) + staged, if setup.estimator == Estimator::Analog { 2 * STACK_SIZE } else { 0 }]
 }
 

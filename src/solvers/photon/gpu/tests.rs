@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::super::cpu::CpuTransport;
+use super::super::cpu::CpuKernels;
 use super::super::physics::data::DATA;
 use super::super::physics::element::Element;
 use super::super::physics::{ELECTRON_MASS, HC, angles::Scattering};
@@ -50,9 +50,9 @@ fn every_variant_translates() {
     let tallies = format!("tallies={{{}}}", (0..64).map(tally).collect::<Vec<_>>().join(","));
     for mut model in scenes.map(|scene| model(scene, &[])).chain([model(SLAB, &[&bodies, &tallies])]) {
         for (kernels, portable) in
-            [Kernels::Fused, Kernels::Staged].into_iter().flat_map(|kernels| [(kernels, true), (kernels, false)])
+            [Fusion::Fused, Fusion::Staged].into_iter().flat_map(|kernels| [(kernels, true), (kernels, false)])
         {
-            model.setup.kernels = kernels;
+            model.setup.fusion = kernels;
             program::shader(&model, true, !portable).assert_translates(portable);
             assert!(memory(&model) - 16 * (model.layout.len as u64) < 256_000_000);
         }
@@ -62,15 +62,15 @@ fn every_variant_translates() {
 #[test]
 fn histories_past_2_to_the_32_have_streams_of_their_own() {
     let model = model(SLAB, &[r#"source.spectrum={"groups": [{"from": 10, "to": 100}]}"#]);
-    let emitted = |transport: &mut dyn Transport, first: u64| {
-        transport.run(first..first + 10).unwrap();
-        transport.collect().unwrap()[Counter::Emitted as usize] as f64
+    let emitted = |kernels: &mut dyn Kernels, first: u64| {
+        kernels.run(first..first + 10).unwrap();
+        kernels.collect().unwrap()[Counter::Emitted as usize] as f64
     };
     for device in gpus() {
-        let mut gpu = GpuTransport::new(&model, device.gpu().unwrap()).unwrap();
+        let mut gpu = GpuKernels::new(&model, device.gpu().unwrap()).unwrap();
         // Both draw a source's energy from the same words.
         for first in [0, (1 << 32) - 5, 1 << 32, 7 << 40] {
-            assert!((emitted(&mut gpu, first) / emitted(&mut CpuTransport::new(&model), first) - 1.0).abs() < 1e-6);
+            assert!((emitted(&mut gpu, first) / emitted(&mut CpuKernels::new(&model), first) - 1.0).abs() < 1e-6);
         }
         assert_ne!(emitted(&mut gpu, 0), emitted(&mut gpu, 1 << 32));
     }
@@ -146,11 +146,11 @@ fn sampled_angles_follow_their_laws() {
             let model = model(SLAB, &settings.each_ref().map(String::as_str));
 
             let with_tests = |shader: Shader| shader.include(wgsl!("tests/photon.wgsl"));
-            let mut transport = GpuTransport::with_entries(&model, gpu, with_tests, &[entry]).unwrap();
+            let mut kernels = GpuKernels::with_entries(&model, gpu, with_tests, &[entry]).unwrap();
             let lanes = 1 << 15;
-            gpu.write(&transport.piece, &[Piece { histories: samples as u32, lanes, ..Piece::default() }]);
-            transport.run_rounds(1, lanes / WORKGROUP_SIZE).unwrap();
-            let counts = &transport.collect().unwrap()[model.layout.tallies[0].first_bin..];
+            gpu.write(&kernels.piece, &[Piece { histories: samples as u32, lanes, ..Piece::default() }]);
+            kernels.run_rounds(1, lanes / WORKGROUP_SIZE).unwrap();
+            let counts = &kernels.collect().unwrap()[model.layout.tallies[0].first_bin..];
             assert_chi_square(counts, &shares, samples, &format!("{label}, in WGSL"));
 
             let host_samples = sized(1e6, 1e7);

@@ -1,9 +1,9 @@
 //! What photons do in matter. Units: keV, cm, g/cm³.
 
-pub(crate) mod angles;
-pub(crate) mod attenuation;
-pub(crate) mod data;
-pub(crate) mod element;
+pub(super) mod angles;
+pub(super) mod attenuation;
+pub(super) mod data;
+pub(super) mod element;
 pub(crate) mod material;
 
 /// keV. A softer photon deposits its energy where it is.

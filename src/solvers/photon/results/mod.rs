@@ -1,11 +1,15 @@
 //! From integer sums to named results in SI.
 
+mod figures;
+mod recipe;
 mod tallies;
 mod warnings;
 
 use std::ops::Range;
 
-pub(super) use warnings::{notes, run_warnings, scene_warnings};
+pub(super) use figures::set_up;
+pub(super) use recipe::Recipe;
+pub(super) use warnings::{run_warnings, scene_warnings};
 
 use super::model::Model;
 use super::physics::GRAY_PER_KEV_PER_GRAM;
@@ -19,39 +23,6 @@ use crate::scene::units::{DOSE, DOSE_RATE, ENERGY, MASS, NONE};
 
 /// Of the emitted energy, for rounding in single precision.
 const BALANCE_TOLERANCE: f64 = 1e-5;
-
-type Formula<'a> = Box<dyn Fn(&Batches, usize) -> Estimate + 'a>;
-
-/// A result, and how to get each of its values.
-pub(super) struct Recipe<'a> {
-    /// With its values, if they are known beforehand.
-    pub blank: Quantity,
-    formula: Option<Formula<'a>>,
-}
-
-impl<'a> Recipe<'a> {
-    fn known(quantity: Quantity) -> Self {
-        Self { blank: quantity, formula: None }
-    }
-
-    fn scored(name: String, description: &str, unit: &str, formula: impl Fn(&Batches, usize) -> Estimate + 'a) -> Self {
-        Self { blank: Quantity::exact(name, description, unit, f64::NAN), formula: Some(Box::new(formula)) }
-    }
-
-    pub fn estimate(&self, batches: &Batches, index: usize) -> Estimate {
-        match &self.formula {
-            Some(formula) => formula(batches, index),
-            None => Estimate { mean: self.blank.values[index], sigma: self.blank.sigma(index).unwrap_or(0.0) },
-        }
-    }
-
-    pub fn evaluate(&self, batches: &Batches) -> Quantity {
-        let Some(formula) = &self.formula else { return self.blank.clone() };
-        let estimates = (0..self.blank.shape().iter().product()).map(|index| formula(batches, index));
-        let (values, sigmas) = estimates.map(|estimate| (estimate.mean, estimate.sigma)).unzip();
-        Quantity { values, sigmas: Some(sigmas), ..self.blank.clone() }
-    }
-}
 
 /// A result per photon and, where the source has a strength, the same per second and in total.
 struct Basis {
@@ -82,6 +53,28 @@ pub(super) fn recipes(model: &Model) -> Vec<Recipe<'_>> {
     recipes.extend(tallies::recipes(model));
     recipes.extend(constants(model).into_iter().map(Recipe::known));
     recipes
+}
+
+pub(super) fn planned(model: &Model) -> Vec<Quantity> {
+    recipes(model).into_iter().map(|recipe| recipe.blank).chain([histories(0)]).collect()
+}
+
+pub(super) fn notes(model: &Model) -> Vec<String> {
+    let kerma = "Electrons and positrons stop where they are born, so absorbed energy and dose mean total kerma. \
+        There is no bremsstrahlung and no Doppler broadening.";
+    let percent = |share: f64| significant(100.0 * share, 4);
+    let normalisation = match model.setup.source.beam.solid_angle_fraction() {
+        Some(1.0) if model.aimed_fraction < 1.0 => format!(
+            "Results are per photon emitted into 4π. Only the {} % that head for the bodies were followed.",
+            percent(model.aimed_fraction)
+        ),
+        Some(1.0) => "Results are per photon emitted into 4π.".into(),
+        Some(share) => {
+            format!("Results are per photon emitted into the beam, which covers {} % of 4π.", percent(share))
+        }
+        None => "Results are per photon of the beam.".into(),
+    };
+    vec![normalisation, kerma.into()]
 }
 
 pub(super) fn histories(count: u64) -> Quantity {
@@ -212,7 +205,7 @@ fn constants(model: &Model) -> Vec<Quantity> {
 pub(super) fn target(model: &Model, recipes: &[Recipe]) -> Result<Option<(usize, Range<usize>)>> {
     let Some(target) = &model.setup.stop.uncertainty else { return Ok(None) };
     let (index, values) = target.selection.find(recipes.iter().map(|recipe| &recipe.blank))?;
-    if recipes[index].formula.is_none() {
+    if !recipes[index].is_scored() {
         return Err(target.selection.place.error("this result is undefined, or does not depend on the histories"));
     }
     Ok(Some((index, values)))
@@ -234,5 +227,5 @@ pub(super) fn energy_balance(model: &Model, batches: &Batches) -> Check {
         significant(imbalance, 2),
         significant(allowed, 2)
     );
-    Check { name: "energy_balance".into(), passed: imbalance.abs() <= allowed, detail }
+    Check { name: "energy".into(), passed: imbalance.abs() <= allowed, detail }
 }

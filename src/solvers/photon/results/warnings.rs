@@ -1,4 +1,4 @@
-//! Where a scene leaves the range of the model, and what a run's numbers are per.
+//! Where a scene leaves the range of the model, or a run meets one of its limits.
 
 use crate::formats::number::significant;
 use crate::numerics::batches::{Batches, MIN_BATCHES};
@@ -15,24 +15,6 @@ const NOTABLE_RADIATION: f64 = 0.02;
 const NOTABLE_ROUNDING: f64 = 1e-3;
 /// Rounding a position by this many mean free paths begins to bias what escapes.
 const NOTABLE_DEPTH: f64 = 0.03;
-
-pub(crate) fn notes(model: &Model) -> Vec<String> {
-    let kerma = "Electrons and positrons stop where they are born, so absorbed energy and dose mean total kerma. \
-        There is no bremsstrahlung and no Doppler broadening.";
-    let percent = |share: f64| significant(100.0 * share, 4);
-    let normalisation = match model.setup.source.beam.solid_angle_fraction() {
-        Some(1.0) if model.aimed_fraction < 1.0 => format!(
-            "Results are per photon emitted into 4π. Only the {} % that head for the bodies were followed.",
-            percent(model.aimed_fraction)
-        ),
-        Some(1.0) => "Results are per photon emitted into 4π.".into(),
-        Some(share) => {
-            format!("Results are per photon emitted into the beam, which covers {} % of 4π.", percent(share))
-        }
-        None => "Results are per photon of the beam.".into(),
-    };
-    vec![normalisation, kerma.into()]
-}
 
 /// One warning for all the `names` that share a fault.
 fn about(code: &'static str, names: Vec<&str>, fault: &str) -> Option<Warning> {
@@ -85,7 +67,7 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
     };
     [
         setup.max_collisions.map(|limit| {
-            Warning::new("biased", format!("BIASED: photons are dropped after {limit} collisions; left_over_energy is what they still held"))
+            Warning::new("biased", format!("photons are dropped after {limit} collisions; left_over_energy is what they still held"))
         }),
         (!model.beam_hits && !setup.bodies.is_empty())
             .then(|| Warning::new("beam_misses", "the beam misses every body: only scattered photons reach them")),
@@ -108,7 +90,7 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
             "its bins end at the energy of a source line, which so falls outside: bins are [low, high)",
         ),
         (has_activity && lines().any(|line| line.intensity > 2.0)).then(|| {
-            Warning::new("intensity", "a line has over 2 photons per decay; write a percentage as \"85.1 %\"")
+            Warning::new("unusual_value", "a line has over 2 photons per decay; write a percentage as \"85.1 %\"")
         }),
     ]
     .into_iter()
@@ -151,7 +133,7 @@ pub(crate) fn run_warnings(batches: &Batches) -> Vec<Warning> {
         .collect();
     if batches.estimate(Counter::Emitted as usize).sigma.is_nan() {
         warnings.push(Warning::new(
-            "too_few_histories",
+            "few_samples",
             format!("no errors are given: the run made fewer than {MIN_BATCHES} batches"),
         ));
     }

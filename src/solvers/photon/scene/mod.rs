@@ -33,9 +33,9 @@ pub(crate) enum Estimator {
     Weighted,
 }
 
-/// How a GPU runs the four stages.
+/// Whether a GPU runs the four stages as one kernel.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kernels {
+pub(crate) enum Fusion {
     Fused,
     Staged,
 }
@@ -54,7 +54,7 @@ pub(crate) struct Setup {
     pub max_collisions: Option<u32>,
     pub stop: Stop,
     pub seed: u64,
-    pub kernels: Kernels,
+    pub fusion: Fusion,
     pub tallies: Vec<Tally>,
 }
 
@@ -79,7 +79,7 @@ impl Setup {
                 .optional("max_collisions", |field| Ok(field.count(1..=COLLISION_CAP.into())? as u32))?,
             stop: Stop::read(root)?,
             seed: root.count_or("seed", 0..=u64::MAX, 1)?,
-            kernels: root.choice_or_first("kernels", &[("fused", Kernels::Fused), ("staged", Kernels::Staged)])?,
+            fusion: root.choice_or_first("kernels", &[("fused", Fusion::Fused), ("staged", Fusion::Staged)])?,
             tallies: Vec::new(),
         };
         setup.tallies = tallies::read(root, &setup)?;

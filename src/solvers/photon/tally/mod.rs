@@ -1,6 +1,6 @@
 //! What is counted, and where. Twin: `shaders/photon/bins.wgsl`.
 
-pub(crate) mod layout;
+pub(super) mod layout;
 
 use std::f64::consts::PI;
 use std::ops::Range;

@@ -2,12 +2,12 @@
 
 use glam::{DVec2, DVec3};
 
-use super::cpu;
-use super::geometry::{Bounds, Ray, Walker};
-use super::model::Model;
-use super::scene::CM_PER_M;
 use crate::output::{Content, Figure, Label, Section};
 use crate::scene::units::LENGTH;
+use crate::solvers::photon::cpu;
+use crate::solvers::photon::geometry::{Bounds, Ray, Walker};
+use crate::solvers::photon::model::Model;
+use crate::solvers::photon::scene::CM_PER_M;
 
 const TRACKS: u64 = 40;
 /// Cells along the longer side of a section.
@@ -15,7 +15,7 @@ const RESOLUTION: f64 = 900.0;
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// Two planes along the beam: the first with the source, if it is near enough; the second close up.
-pub(super) fn sections(model: &Model) -> Vec<Figure> {
+pub(crate) fn set_up(model: &Model) -> Vec<Figure> {
     let flights = cpu::flights(model, TRACKS);
     let source = model.beam.position;
     let finite = model.setup.solids.iter().filter(|solid| !solid.is_slab()).flat_map(|solid| solid.corners());
