@@ -60,7 +60,10 @@ impl Cut<'_> {
     /// The label of the values. Sums are divided by the widths of their bins along `axes`.
     fn value_label(&self, axes: &[usize]) -> Label {
         let per = axes.iter().filter_map(|&axis| self.bins(axis)).filter(|bins| bins.2).map(|bins| bins.0.into());
-        Label { per: per.collect(), ..Label::new(&self.result.name, &self.result.unit) }
+        // A field is named for what it is. Other arrays have a user's name, which means little without its kind.
+        let name =
+            self.result.name.strip_prefix("field.").map_or(self.result.name.clone(), |own| own.replace('_', " "));
+        Label { per: per.collect(), ..Label::new(&name, &self.result.unit) }
     }
 
     fn width(&self, axis: usize, bin: usize) -> f64 {

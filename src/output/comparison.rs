@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Check;
+use super::display::with_unit;
 use crate::formats::number::{significant, with_error};
 use crate::scene::units::NONE;
 
@@ -57,7 +58,7 @@ impl Comparison {
         let bounds = bounds.into_iter().filter_map(|(sign, bound)| Some(format!("{sign}{}", number(bound?))));
         vec![
             if self.passed { "passed" } else { "FAILED" }.into(),
-            if self.unit == NONE { self.name.clone() } else { format!("{} [{}]", self.name, self.unit) },
+            with_unit(&self.name, &self.unit),
             self.sigma.filter(|&sigma| sigma > 0.0).map_or(number(self.value), |own| with_error(self.value, Some(own))),
             Vec::from_iter(bounds).join(", "),
             self.tolerance.map(|own| significant(own, 2)).unwrap_or_default(),

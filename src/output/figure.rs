@@ -56,7 +56,7 @@ pub(crate) enum Content {
         logarithmic: bool,
     },
     /// Curves whose scales are logarithmic if they span decades. If there are `words`, x counts those from 0.
-    Comparison {
+    Sweep {
         curves: Vec<Curve>,
         words: Vec<String>,
     },

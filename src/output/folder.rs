@@ -5,9 +5,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use same_file::is_same_file;
 use serde_json::{Value, json};
 
 use super::lock::Lock;
+use super::stems::{SIGMA, caseless};
 use crate::error::{Error, Result};
 
 pub(crate) const CHECKPOINT: &str = "checkpoint";
@@ -116,7 +118,7 @@ impl Folder {
         let clashes = |name: &String| {
             let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
             let is_like_ours =
-                ENDINGS.contains(&ending) && stems.iter().any(|own| own == stem.trim_end_matches(".sigma"));
+                ENDINGS.contains(&ending) && stems.iter().any(|own| matches!(stem.strip_prefix(own), Some("" | SIGMA)));
             !self.owned.contains(name) && (name == SUMMARY || is_like_ours)
         };
         entries.filter_map(|entry| entry.file_name().into_string().ok()).find(clashes).map_or(Ok(()), |name| {
@@ -128,6 +130,13 @@ impl Folder {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether the file `name` is one that a run has put here. A disk that ignores case has several names for each.
+    fn owns(&self, name: &str) -> bool {
+        let (path, plain) = (self.path.join(name), caseless(name));
+        let is_it = |own: &String| caseless(own) == plain && is_same_file(self.path.join(own), &path).unwrap_or(false);
+        self.owned.contains(name) || self.owned.iter().any(is_it)
     }
 
     /// Takes a file that a checkpoint names for this run's own, if it is still there.
@@ -164,7 +173,7 @@ impl Folder {
     /// Moves the files into place, in the order of writing.
     pub(super) fn publish(&mut self) -> Result<()> {
         let (path, scratch) = (&self.path, self.path.join(SCRATCH));
-        if let Some(name) = self.staged.iter().find(|name| path.join(name).exists() && !self.owned.contains(*name)) {
+        if let Some(name) = self.staged.iter().find(|name| path.join(name).exists() && !self.owns(name)) {
             return Err(Error::writing(&path.join(name), "a file that is not from a run is in the way"));
         }
         self.owned.extend(self.staged.iter().cloned());
@@ -199,8 +208,9 @@ impl Folder {
         self.write(SUMMARY, |out| writeln!(out, "{summary:#}"))?;
         self.publish()?;
         for stale in std::mem::replace(&mut self.owned, files).difference(&self.owned) {
-            // It may be gone already.
-            fs::remove_file(self.path.join(stale)).ok();
+            if self.path.join(stale).exists() && !self.owns(stale) {
+                fs::remove_file(self.path.join(stale)).ok();
+            }
         }
         self.lock.forget();
         Ok(summary)

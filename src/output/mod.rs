@@ -2,11 +2,13 @@
 
 mod charts;
 mod comparison;
+mod display;
 mod export;
 mod figure;
 mod files;
 mod findings;
 mod folder;
+mod json;
 mod layout;
 mod lock;
 mod plot;
@@ -15,6 +17,7 @@ mod ranking;
 mod report;
 mod selection;
 mod series;
+mod stems;
 mod stored;
 mod study;
 mod summary;

@@ -3,12 +3,29 @@
 use serde::{Deserialize, Serialize};
 
 use super::Shading;
-use crate::formats::number::significant;
 use crate::numerics::grid::{Grid, Line};
-use crate::scene::units::{LENGTH, NONE, Units};
+use crate::scene::units::{LENGTH, NONE};
 
 /// The second axis of a list.
 const COLUMN: &str = "column";
+/// How the names of counts of work, and of what a balance leaves over, begin.
+const BOOKKEEPING: [&str; 15] = [
+    "histories",
+    "samples",
+    "elements",
+    "unknowns",
+    "entries",
+    "steps",
+    "rejected_steps",
+    "stable_step",
+    "passes",
+    "solves",
+    "corrections",
+    "iterations",
+    "peak_iterations",
+    "cycles",
+    "imbalance",
+];
 
 /// One named result: a number or an array, with its unit and standard error.
 ///
@@ -72,28 +89,6 @@ impl Axis {
             Coordinates::Labels { labels } => labels.len(),
             Coordinates::Points { values, .. } => values.len(),
             Coordinates::Indices { count } => *count,
-        }
-    }
-
-    /// A bin in the scene's units, `0 to 1.27 cm`, or its label.
-    pub fn describe(&self, bin: usize, units: &Units) -> String {
-        match &self.coordinates {
-            Coordinates::Labels { labels } => labels[bin].clone(),
-            Coordinates::Points { unit, values } => units.show(values[bin], None, unit),
-            Coordinates::Indices { .. } => bin.to_string(),
-            Coordinates::Bins { unit, edges, .. } => {
-                let unit = units.shown(unit);
-                let [low, high] = [bin, bin + 1].map(|edge| significant(edges[edge] / unit.factor, 7));
-                format!("{low} to {high} {}", unit.label)
-            }
-        }
-    }
-
-    /// The edges, if these are bins in `wanted` units.
-    pub fn edges_in(&self, wanted: &str) -> Option<&[f64]> {
-        match &self.coordinates {
-            Coordinates::Bins { unit, edges, .. } if unit == wanted => Some(edges),
-            _ => None,
         }
     }
 }
@@ -186,17 +181,22 @@ impl Quantity {
     }
 
     /// Whether it is a history: one value at each of some points.
-    pub(crate) fn is_series(&self) -> bool {
+    pub(super) fn is_series(&self) -> bool {
         matches!(&self.axes[..], [Axis { coordinates: Coordinates::Points { .. }, .. }])
     }
 
+    /// Whether it tells how the answer was reached, rather than what it is.
+    pub(super) fn is_bookkeeping(&self) -> bool {
+        self.name.split('.').next().is_some_and(|kind| BOOKKEEPING.contains(&kind))
+    }
+
     /// Whether it has a value for each node or row: too many for people, and so only for `.npy`.
-    pub(crate) fn is_indexed(&self) -> bool {
+    pub(super) fn is_indexed(&self) -> bool {
         self.axes.iter().any(|axis| matches!(axis.coordinates, Coordinates::Indices { .. }))
     }
 
     /// The headings of its columns, if it is a list with a row for each of many things.
-    pub(crate) fn columns(&self) -> Option<&[String]> {
+    pub(super) fn columns(&self) -> Option<&[String]> {
         match &self.axes[..] {
             [_, Axis { name, coordinates: Coordinates::Labels { labels } }] if name == COLUMN => Some(labels),
             _ => None,
@@ -214,11 +214,11 @@ impl Quantity {
     }
 
     /// The edges along x, y and z, if it is a field in space. Each axis keeps its direction, and r takes that of x.
-    pub(crate) fn placed_edges(&self) -> Option<[&[f64]; 3]> {
+    pub(super) fn placed_edges(&self) -> Option<[&[f64]; 3]> {
         let mut placed: [&[f64]; 3] = [&[0.0]; 3];
         for axis in &self.axes {
-            placed[["y", "z"].iter().position(|name| *name == axis.name).map_or(0, |i| i + 1)] =
-                axis.edges_in(LENGTH.unit)?;
+            let direction = [&["x", "r"][..], &["y"], &["z"]].iter().position(|own| own.contains(&&*axis.name))?;
+            placed[direction] = self.edges(&axis.name)?;
         }
         (1..=3).contains(&self.axes.len()).then_some(placed)
     }

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::folder::COMPARED;
-use super::folder::Occupant;
-use super::summary::stamped;
-use super::{Content, Curve, Figure, Folder, Label, Warning, files, report, tables};
+use super::folder::{COMPARED, Occupant};
+use super::json::stamped;
+use super::report::{self, REPORT};
+use super::{Content, Curve, Figure, Folder, Label, Warning, files, tables};
 use crate::error::{Error, Result};
 use crate::formats::number::significant;
 use crate::scene::units::{NONE, Units};
@@ -94,10 +94,10 @@ impl Ranking {
         if folder.occupant != Occupant::Nobody {
             return Err(Error::within(path, ": there is a run or a study here; choose another --out"));
         }
-        folder.check_room(&[STEM, "report"].map(String::from))?;
+        folder.check_room(&[STEM, REPORT].map(String::from))?;
         folder.write(&format!("{STEM}.csv"), |out| tables::write_ranking(out, self))?;
-        let page = report::ranking_page(self, &files::write_plots(&mut folder, &[self.figure()], &Units::default())?);
-        folder.write("report.html", |out| out.write_all(page.as_bytes()))?;
+        let plots = files::write_plots(&mut folder, &[self.figure()], &Units::default())?;
+        report::of_ranking(self, &plots).write(&mut folder)?;
         let case = |(index, (name, unit)): (usize, &(String, String))| {
             let entries = Vec::from_iter(self.contenders.iter().map(|own| own.entries[index]));
             (name.clone(), json!({ "unit": unit, "entries": entries }))

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::folder::{SUMMARY, is_plain_name};
-use super::summary::FORMAT;
+use super::json::FORMAT;
 use super::{Axis, Check, Quantity, Status, Warning};
 use crate::error::{Error, Result};
 use crate::formats::{npy, text};

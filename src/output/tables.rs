@@ -2,12 +2,24 @@
 
 use std::io::{self, Write};
 
+use super::stems::SIGMA;
 use super::{Coordinates, Quantity, Ranking, Study};
-use crate::scene::units::Units;
+use crate::scene::units::{TIME, Units};
 
-/// Users' text, which a spreadsheet must not take for a formula.
+/// Users' text, which a spreadsheet must not take for a formula: not even one that splits cells at semicolons or tabs.
 fn text(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
+    let guard = |part: &str| if part.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    text.split_inclusive([';', '\t', '\n']).flat_map(|part| [guard(part), part]).collect()
+}
+
+/// `radius [m]`
+fn heading(name: &str, unit: &str) -> String {
+    format!("{} [{unit}]", text(name))
+}
+
+/// That of a result, or of its errors.
+fn result_heading(result: &Quantity, is_sigma: bool) -> String {
+    heading(&format!("{}{}", result.name, if is_sigma { SIGMA } else { "" }), &result.unit)
 }
 
 /// Empty where undefined.
@@ -35,12 +47,12 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
     let mut table = csv::Writer::from_writer(out);
     let header = result.axes.iter().flat_map(|axis| match &axis.coordinates {
         Coordinates::Bins { unit, .. } => {
-            vec![format!("{}_low [{unit}]", axis.name), format!("{}_high [{unit}]", axis.name)]
+            ["low", "high"].map(|side| heading(&format!("{}_{side}", axis.name), unit)).into()
         }
-        Coordinates::Points { unit, .. } => vec![format!("{} [{unit}]", axis.name)],
+        Coordinates::Points { unit, .. } => vec![heading(&axis.name, unit)],
         _ => vec![axis.name.clone()],
     });
-    table.write_record(header.chain(["value", "sigma"].map(|column| format!("{column} [{}]", result.unit))))?;
+    table.write_record(header.chain(["value", "sigma"].map(|column| heading(column, &result.unit))))?;
     for (index, &value) in result.values.iter().enumerate() {
         let place = result.axes.iter().enumerate().flat_map(|(position, axis)| {
             let bin = result.bin(index, position);
@@ -59,11 +71,12 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
 pub(super) fn write_series(out: &mut dyn Write, series: &[&Quantity]) -> io::Result<()> {
     let Coordinates::Points { unit, values } = &series[0].axes[0].coordinates else { return Ok(()) };
     let mut table = csv::Writer::from_writer(out);
-    let mut columns = vec![(format!("{} [{unit}]", series[0].axes[0].name), &values[..])];
+    // A run may have two axes of time, whose names tell only them apart.
+    let name = if unit == TIME.unit { "time" } else { &series[0].axes[0].name };
+    let mut columns = vec![(heading(name, unit), &values[..])];
     for result in series {
-        let heading = |ending: &str| format!("{}{ending} [{}]", text(&result.name), result.unit);
-        columns.push((heading(""), result.values()));
-        columns.extend(result.sigmas().map(|sigmas| (heading(".sigma"), sigmas)));
+        columns.push((result_heading(result, false), result.values()));
+        columns.extend(result.sigmas().map(|sigmas| (result_heading(result, true), sigmas)));
     }
     table.write_record(columns.iter().map(|column| &column.0))?;
     for index in 0..values.len() {
@@ -93,14 +106,12 @@ pub(super) fn write_study(out: &mut dyn Write, study: &Study) -> io::Result<()> 
     let columns = Vec::from_iter(columns);
 
     let parameters = study.parameters.iter().zip(&units).map(|(path, unit)| match unit {
-        Some(unit) => format!("{} [{unit}]", text(path)),
+        Some(unit) => heading(path, unit),
         None => text(path),
     });
-    let heading = |&(own, is_sigma): &(&Quantity, bool)| {
-        format!("{}{} [{}]", text(&own.name), if is_sigma { ".sigma" } else { "" }, own.unit)
-    };
+    let headings = columns.iter().map(|&(own, is_sigma)| result_heading(own, is_sigma));
     let ends = ["folder", "fault"].map(String::from);
-    table.write_record(parameters.chain(["status".into()]).chain(columns.iter().map(heading)).chain(ends))?;
+    table.write_record(parameters.chain(["status".into()]).chain(headings).chain(ends))?;
     for variant in &study.variants {
         let values = variant.values.iter().zip(&units).map(|(value, unit)| match unit.and(value.number.as_ref()) {
             Some((value, _)) => number(Some(*value)),

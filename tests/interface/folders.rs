@@ -1,4 +1,7 @@
+use std::collections::HashSet;
+
 use base64::Engine;
+use serde_json::json;
 
 use super::*;
 
@@ -72,18 +75,91 @@ fn bad_input_leaves_nothing() {
     assert!(!desk.path("out").exists());
 }
 
+/// A hard link stands in for the second name that a disk which ignores case gives each file.
 #[test]
-fn names_stay_text() {
+fn a_tally_may_change_its_case_on_a_disk_that_ignores_it() {
     let desk = Desk::new();
-    let tally = r#"={"score": "energy", "by": "body", "bins": {"z": {"edges": [0, 5, 10]}}}"#;
-    let summary = desk.json(
-        "run scene.json --device cpu",
-        &[r#"bodies.0.name="=1+<b>&""#, &format!("tallies.a/<b>{tally}"), &format!("tallies.A:<B>{tally}")],
-    );
-    assert_eq!(summary["results"]["tally.A:<B>"]["file"], "tally.A__B__.npy");
-    assert!(desk.read("out/scene/tally.a__b_.csv").contains("\n'=1+<b>&,"));
-    for file in ["report.html", "setup_zx.svg", "tally.a__b_.svg"] {
-        let text = desk.read(&format!("out/scene/{file}"));
-        assert!(!text.contains("<b>") && text.contains("=1+&#60;b&#62;&#38;"), "{file}");
+    desk.json("run scene.json --device cpu", &[]);
+    let [old, new] = ["depth", "Depth"].map(|name| desk.path(&format!("out/scene/tally.{name}.npy")));
+    assert!(new.exists() || std::fs::hard_link(old, &new).is_ok());
+    desk.write("scene.json", SCENE.replace("depth", "Depth").replace("\"count\": 4", "\"count\": 5"));
+    desk.json("run scene.json --device cpu --overwrite", &[]);
+    assert_eq!(read_npy(&new).0, [5]);
+}
+
+/// Each is markup, a formula and no file name; and all become the same stem, but for case and length.
+fn awkward_name(index: usize) -> String {
+    let name = [r#"=a<b>&"'/\:*?|;=1 "#, r#"@A<b>&'"\/|?*:;+1 "#, r#"-a<b>&"'/\:*?|;=1 "#][index % 3];
+    format!("{name}{}", "𠀀".repeat(index * 7))
+}
+
+fn assert_names_are_text(desk: &Desk, folder: &str) {
+    let mut seen = HashSet::new();
+    for entry in desk.path(folder).read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let path = format!("{folder}/{name}");
+        assert!(!name.contains(['/', '\\', ':', '*', '?', '"', '<', '>', '|', ' ']) && name.len() < 200, "{path}");
+        assert!(seen.insert(name.to_lowercase()), "{path}");
+        match name.rsplit('.').next() {
+            _ if desk.path(&path).is_dir() => assert_names_are_text(desk, &path),
+            Some("html" | "svg" | "vtr" | "vtu" | "pvd") => assert!(!desk.read(&path).contains("<b>"), "{path}"),
+            Some("csv") => {
+                let mut table = csv::ReaderBuilder::new().has_headers(false).from_path(desk.path(&path)).unwrap();
+                let is_formula = |cell: &str| cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+                for row in table.records().map(Result::unwrap) {
+                    assert!(!row.iter().flat_map(|cell| cell.split(';')).any(is_formula), "{path}: {row:?}");
+                }
+            }
+            _ => {}
+        }
     }
+}
+
+#[test]
+fn names_stay_text_in_every_solver() {
+    let desk = Desk::new();
+    desk.write("chain.mtx", std::fs::read("tests/fixtures/format1/linear/chain.mtx").unwrap());
+    let scene = if cfg!(windows) { "=a&'.json" } else { "=a<b>&'.json" };
+    for (solver, result, names) in [
+        ("photon", "absorbed_energy", &["disc", "depth", "response"][..]),
+        ("plate", "peak_deflection", &[]),
+        ("linear", "iterations", &[]),
+        ("beam", "transmission", &["magnet", "dees", "post", "radial"]),
+        ("tasep", "samples", &[]),
+        ("heat", "peak_temperature", &["steel", "coil", "top"]),
+        ("porous", "peak_solid_temperature", &["inlet", "outlet", "casing", "low"]),
+    ] {
+        let mut text = std::fs::read_to_string(format!("tests/fixtures/format1/{solver}/scene.json")).unwrap();
+        for (index, name) in names.iter().enumerate() {
+            text = text.replace(&json!(name).to_string(), &json!(awkward_name(index + 3)).to_string());
+        }
+        desk.write(scene, text);
+        let expect = format!("expect={}", json!([{ "result": result, "at_least": 0, "source": awkward_name(0) }]));
+        let own = match solver {
+            "photon" => format!("tallies.bodies={}", json!({ "score": "energy", "by": "body" })),
+            "plate" => format!("probes={}", json!({ awkward_name(1): [0, 0] })),
+            "tasep" => "times=[20, 40]".into(),
+            _ => "version=1".into(),
+        };
+        desk.json(&format!("run {scene} --device cpu --out {solver}"), &[&expect, &own]);
+        assert_names_are_text(&desk, solver);
+        assert!(desk.read(&format!("{solver}/report.html")).contains("=a&#60;b&#62;&#38;&#34;&#39;/"), "{solver}");
+    }
+
+    let sweep = format!("bodies.0.name={}", json!([0, 1, 2].map(awkward_name)));
+    let words = "run scene.json --device cpu --out study --zip --sweep".split(' ');
+    Outcome::of(desk.command().args(words).args([&sweep, "--sweep", "seed=1,2,3"])).ends(0, "report");
+    assert_names_are_text(&desk, "study");
+}
+
+#[test]
+fn a_history_has_a_column_of_times_and_a_study_plots_no_bookkeeping() {
+    let desk = Desk::new();
+    desk.write("heat.json", std::fs::read("tests/fixtures/format1/heat/scene.json").unwrap());
+    let summary = desk.json("run heat.json --device cpu --sweep time.end=1,4", &["time.outputs.count=1"]);
+    let variants = summary["study"]["variants"].as_array().unwrap();
+    assert_ne!(variants[0]["results"]["passes"], variants[1]["results"]["passes"]);
+    let is_plotted = |name: &str| desk.path(&format!("out/heat/sweep.{name}.png")).exists();
+    assert!(is_plotted("peak_temperature") && !is_plotted("passes"));
+    assert!(desk.read("out/heat/time.end=1/history.csv").starts_with("time [s],history.temperature.top [K]\n"));
 }

@@ -2,20 +2,22 @@
 
 use resvg::tiny_skia::{ColorU8, Pixmap};
 
-use super::scale::Scale;
+use super::colours::{Colour, INK};
+use super::scale::{Scale, Tick};
+use super::text::{self, LINE, SIZE};
 use crate::formats::markup::{base64, escape};
 
-pub(super) const INK: &str = "#1c2430";
-const WIDTH: f64 = 720.0;
-const TOP: f64 = 40.0;
-/// The widest and tallest that the axes may be.
-const ROOM: [f64; 2] = [530.0, 380.0];
-/// About, for text of 12 px.
-const CHARACTER_WIDTH: f64 = 7.2;
+/// Of a page, in px, unless its labels need more. It is small beside its text, so that it is legible on a phone.
+const WIDTH: f64 = 540.0;
+const MARGIN: f64 = 10.0;
+/// Pixels of a raster to the px.
+pub(super) const ZOOM: usize = 2;
 /// The shares that lie within the axes or just outside.
 const NEAR: std::ops::RangeInclusive<f64> = -0.1..=1.1;
+const MAX_LEGEND: usize = 30;
+const CENTRED: &str = r#"text-anchor="middle""#;
 
-/// A rectangle on the page, in px.
+/// A rectangle, in px from the top left corner of the axes.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     left: f64,
@@ -24,23 +26,25 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub const WIDE: Self = Self { left: 84.0, width: 610.0, height: 330.0 };
+    pub const WIDE: Self = Self { left: 0.0, width: 430.0, height: 310.0 };
+    /// With room for a colour bar.
+    pub const NARROW: Self = Self { width: 360.0, ..Self::WIDE };
 
-    /// As near to height / width = `aspect` as is legible, with room for a colour bar.
-    pub fn with_aspect(aspect: f64) -> Self {
-        let aspect = aspect.clamp(0.3, 2.0);
-        let width = ROOM[0].min(ROOM[1] / aspect).round();
-        Self { left: 76.0 + ((ROOM[0] - width) / 2.0).round(), width, height: (width * aspect).round() }
+    /// As near to the proportions of the two scales as is legible, within [`Self::NARROW`].
+    pub fn to_scale(x: &Scale, y: &Scale) -> Self {
+        let aspect = (y.span() / x.span()).clamp(0.3, 2.0);
+        let width = Self::NARROW.width.min(Self::NARROW.height / aspect).round();
+        Self { left: 0.0, width, height: (width * aspect).round() }
     }
 
     /// With room for a name beside each.
     pub fn with_rows(rows: usize) -> Self {
-        Self { left: 160.0, width: 534.0, height: (22 * rows.clamp(3, 200)) as f64 }
+        Self { height: (22 * rows.clamp(3, 200)) as f64, ..Self::NARROW }
     }
 
     /// The columns and rows of a raster that fills it.
     pub fn pixels(&self) -> [usize; 2] {
-        [2 * self.width as usize, 2 * self.height as usize]
+        [self.width, self.height].map(|side| ZOOM * side as usize)
     }
 
     fn x(&self, share: f64) -> f64 {
@@ -48,11 +52,11 @@ impl Frame {
     }
 
     fn y(&self, share: f64) -> f64 {
-        TOP + (1.0 - share) * self.height
+        (1.0 - share) * self.height
     }
 
     fn attributes(&self) -> String {
-        format!(r#"x="{}" y="{TOP}" width="{}" height="{}""#, self.left, self.width, self.height)
+        format!(r#"x="{}" width="{}" height="{}""#, self.left, self.width, self.height)
     }
 }
 
@@ -62,33 +66,42 @@ pub(super) struct Canvas {
     background: String,
     data: String,
     foreground: String,
-    bottom: f64,
+    /// How far the labels reach.
+    left: f64,
+    right: f64,
+    legend: Vec<(String, Colour)>,
+}
+
+fn widest(ticks: &[Tick]) -> f64 {
+    ticks.iter().map(|tick| text::width(&tick.label)).fold(0.0, f64::max)
 }
 
 impl Canvas {
     pub fn new(frame: Frame, x: &Scale, y: &Scale) -> Self {
-        let bottom = frame.y(0.0);
+        let (across, up, bottom) = (x.ticks_across(frame.width), y.ticks_up(frame.height), frame.height);
+        let name_at = -18.0 - widest(&up);
         let mut canvas = Self {
             frame,
             background: String::new(),
             data: String::new(),
             foreground: String::new(),
-            bottom: bottom + 50.0,
+            left: name_at - SIZE,
+            right: frame.width,
+            legend: Vec::new(),
         };
-        for (share, label) in x.ticks(frame.width / 60.0) {
+        for Tick { share, label } in across {
             let at = frame.x(share);
-            canvas.rule(format!("M{at:.1} {TOP}V{bottom}"), format!("M{at:.1} {bottom}v4"));
-            canvas.text([at, bottom + 18.0], r#"text-anchor="middle""#, &label);
+            canvas.rule(format!("M{at:.1} 0V{bottom}"), format!("M{at:.1} {bottom}v4"));
+            canvas.text([at, bottom + 19.0], CENTRED, &label);
+            canvas.right = canvas.right.max(at + text::width(&label) / 2.0);
         }
-        let mut widest = 0;
-        for (share, label) in y.ticks(frame.height / 40.0) {
-            let (left, at) = (frame.left, frame.y(share));
-            canvas.rule(format!("M{left} {at:.1}h{}", frame.width), format!("M{left} {at:.1}h-4"));
-            canvas.text([left - 7.0, at + 4.0], r#"text-anchor="end""#, &label);
-            widest = widest.max(label.chars().count());
+        for Tick { share, label } in up {
+            let at = frame.y(share);
+            canvas.rule(format!("M0 {at:.1}h{}", frame.width), format!("M0 {at:.1}h-4"));
+            canvas.text([-7.0, at + 4.5], r#"text-anchor="end""#, &label);
         }
-        canvas.text([frame.x(0.5), bottom + 38.0], r#"text-anchor="middle""#, &x.label);
-        canvas.upright_text((frame.left - 18.0 - widest as f64 * CHARACTER_WIDTH).max(14.0), &y.label);
+        canvas.text([frame.x(0.5), bottom + 40.0], CENTRED, &text::shortened(&x.label, Frame::WIDE.width + 40.0));
+        canvas.upright_text(name_at, &y.label);
         canvas.outline(frame);
         canvas
     }
@@ -107,8 +120,8 @@ impl Canvas {
     }
 
     fn upright_text(&mut self, x: f64, text: &str) {
-        let y = self.frame.y(0.5);
-        self.text([x, y], &format!(r#"text-anchor="middle" transform="rotate(-90 {x:.1} {y:.1})""#), text);
+        let (y, text) = (self.frame.y(0.5), text::shortened(text, self.frame.height + 80.0));
+        self.text([x, y], &format!(r#"{CENTRED} transform="rotate(-90 {x:.1} {y:.1})""#), &text);
     }
 
     pub fn path(&mut self, points: &[[f64; 2]], style: &str) {
@@ -118,7 +131,7 @@ impl Canvas {
     }
 
     /// Only their parts near the axes are drawn: rasterisers fail on huge coordinates.
-    pub fn lines(&mut self, lines: impl IntoIterator<Item = [[f64; 2]; 2]>, style: &str) {
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = [[f64; 2]; 2]>, colour: Colour, width: f64) {
         let (mut path, mut pen) = (String::new(), String::new());
         for [a, b] in lines {
             let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
@@ -135,28 +148,28 @@ impl Canvas {
                 }
             }
         }
-        self.data += &format!(r#"<path d="{path}" {style}/>"#);
+        self.data += &format!(r#"<path d="{path}" stroke="{colour}" stroke-width="{width:.1}"/>"#);
     }
 
-    pub fn dot(&mut self, [u, v]: [f64; 2], radius: f64, colour: &str) {
-        if !(NEAR.contains(&u) && NEAR.contains(&v)) {
-            return;
+    pub fn dot(&mut self, [u, v]: [f64; 2], colour: Colour, radius: f64) {
+        if NEAR.contains(&u) && NEAR.contains(&v) {
+            let (x, y) = (self.frame.x(u), self.frame.y(v));
+            self.data += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{colour}"/>"#);
         }
-        self.data += &format!(
-            r#"<circle cx="{:.1}" cy="{:.1}" r="{radius:.1}" fill="{colour}"/>"#,
-            self.frame.x(u),
-            self.frame.y(v)
-        );
     }
 
-    /// Fills `frame` with the colour at each place, or with none.
-    pub fn raster(&mut self, frame: Frame, colour: impl Fn(f64, f64) -> Option<[u8; 3]>) {
+    /// Fills the axes with the colour at each place, or with none.
+    pub fn fill(&mut self, colour: impl Fn(f64, f64) -> Option<Colour>) {
+        self.raster(self.frame, colour);
+    }
+
+    fn raster(&mut self, frame: Frame, colour: impl Fn(f64, f64) -> Option<Colour>) {
         let [width, height] = frame.pixels();
         let Some(mut pixmap) = Pixmap::new(width as u32, height as u32) else { return };
         for (index, pixel) in pixmap.pixels_mut().iter_mut().enumerate() {
             let (u, v) =
                 (((index % width) as f64 + 0.5) / width as f64, 1.0 - ((index / width) as f64 + 0.5) / height as f64);
-            if let Some([red, green, blue]) = colour(u, v) {
+            if let Some(Colour([red, green, blue])) = colour(u, v) {
                 *pixel = ColorU8::from_rgba(red, green, blue, 255).premultiply();
             }
         }
@@ -167,43 +180,64 @@ impl Canvas {
         );
     }
 
-    pub fn colour_bar(&mut self, scale: &Scale, colour: impl Fn(f64) -> [u8; 3]) {
-        let bar = Frame { left: self.frame.x(1.0) + 14.0, width: 14.0, ..self.frame };
+    pub fn colour_bar(&mut self, scale: &Scale, colour: impl Fn(f64) -> Colour) {
+        let bar = Frame { left: self.frame.width + 14.0, width: 14.0, ..self.frame };
         self.raster(bar, |_, share| Some(colour(share)));
         self.outline(bar);
-        for (share, label) in scale.ticks((bar.height / 40.0).max(6.0)) {
-            self.text([bar.x(1.0) + 4.0, bar.y(share) + 4.0], "", &label);
+        let ticks = scale.ticks_up(bar.height);
+        for Tick { share, label } in &ticks {
+            self.text([bar.x(1.0) + 4.0, bar.y(*share) + 4.5], "", label);
         }
-        self.upright_text(bar.x(1.0) + 76.0, &scale.label);
+        let name_at = bar.x(1.0) + 10.0 + widest(&ticks) + SIZE;
+        self.upright_text(name_at, &scale.label);
+        self.right = name_at + 3.0;
     }
 
-    /// Rows of (label, colour, opacity) below the axes.
-    pub fn legend<'a>(&mut self, entries: impl Iterator<Item = (&'a str, &'a str, f64)>) {
-        let mut left = WIDTH;
-        for (label, colour, opacity) in entries {
-            let width = 32.0 + label.chars().count() as f64 * CHARACTER_WIDTH;
-            if left + width > WIDTH {
-                (left, self.bottom) = (Frame::WIDE.left, self.bottom + 20.0);
-            }
-            let top = self.bottom - 20.0;
-            self.foreground += &format!(
-                r#"<rect x="{left:.1}" y="{top}" width="12" height="12" fill="{colour}" fill-opacity="{opacity}"/>"#
-            );
-            self.text([left + 17.0, top + 10.5], "", label);
-            left += width;
+    /// Adds to the legend, if there is a label.
+    pub fn explain(&mut self, label: &str, colour: Colour) {
+        self.legend.extend((!label.is_empty()).then(|| (label.into(), colour)));
+    }
+
+    /// Writes the legend in rows from `top` down, between `left` and `right`. Returns where it ends.
+    fn write_legend(&mut self, [left, right]: [f64; 2], top: f64) -> f64 {
+        const SWATCH: f64 = 17.0;
+        let mut entries = std::mem::take(&mut self.legend);
+        if entries.len() > MAX_LEGEND {
+            let rest = entries.split_off(MAX_LEGEND - 1).len();
+            entries.push((format!("and {rest} more"), Colour::WHITE));
         }
+        let (mut x, mut bottom) = (right, top);
+        for (label, colour) in entries {
+            let label = text::shortened(&label, right - left - SWATCH);
+            let width = SWATCH + text::width(&label);
+            if x + width > right {
+                (x, bottom) = (left, bottom + LINE);
+            }
+            self.foreground +=
+                &format!(r#"<rect x="{x:.1}" y="{}" width="12" height="12" fill="{colour}"/>"#, bottom - 14.0);
+            self.text([x + SWATCH, bottom - 3.5], "", &label);
+            x += width + 14.0;
+        }
+        bottom
     }
 
     pub fn finish(mut self, title: &str) -> String {
-        let size = (1.75 * WIDTH / title.chars().count() as f64).min(14.0);
-        self.text([WIDTH / 2.0, 24.0], &format!(r#"text-anchor="middle" font-size="{size:.1}""#), title);
-        let Self { frame, background, data, foreground, bottom } = self;
+        let width = (self.right - self.left + 2.0 * MARGIN).max(WIDTH).ceil();
+        let left = ((self.left + self.right - width) / 2.0).round();
+        let lines = text::wrapped(title, width - 2.0 * MARGIN);
+        let top = -2.0 * MARGIN - LINE * lines.len() as f64;
+        for (line, number) in lines.iter().zip(1..) {
+            self.text([left + width / 2.0, top + 5.0 + LINE * f64::from(number)], CENTRED, line);
+        }
+        let sides = [left + 4.0 * MARGIN, left + width - MARGIN];
+        let height = self.write_legend(sides, self.frame.height + 48.0) + MARGIN / 2.0 - top;
+        let Self { frame, background, data, foreground, .. } = self;
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom}" viewBox="0 0 {WIDTH} {bottom}" font-family="DejaVu Sans, Verdana, sans-serif" font-size="12" fill="{INK}">
-<rect width="100%" height="100%" fill="white"/>
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{left} {top} {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif" font-size="{SIZE}" fill="{INK}">
+<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="white"/>
 <clipPath id="axes"><rect {}/></clipPath>
 {background}
-<g clip-path="url(#axes)">{data}</g>
+<g clip-path="url(#axes)" fill="none" stroke-linecap="round" stroke-linejoin="round">{data}</g>
 {foreground}
 </svg>
 "#,

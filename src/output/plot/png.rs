@@ -5,7 +5,7 @@ use std::io;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey};
 
-const ZOOM: f32 = 2.0;
+use super::canvas::ZOOM;
 
 struct DejaVuSans;
 
@@ -26,8 +26,8 @@ impl usvg::FontResolver for DejaVuSans {
 pub(super) fn render(svg: &str) -> io::Result<Vec<u8>> {
     let resolvers = usvg::Resolvers { font: &DejaVuSans, ..Default::default() };
     let tree = usvg::Tree::from_str(svg, &Default::default(), &resolvers).map_err(io::Error::other)?;
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * ZOOM) as u32);
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| side as u32 * ZOOM as u32);
     let mut pixmap = Pixmap::new(width, height).ok_or(io::ErrorKind::InvalidData)?;
-    resvg::render(&tree, Transform::from_scale(ZOOM, ZOOM), &mut pixmap.as_mut());
+    resvg::render(&tree, Transform::from_scale(ZOOM as f32, ZOOM as f32), &mut pixmap.as_mut());
     pixmap.encode_png().map_err(io::Error::other)
 }

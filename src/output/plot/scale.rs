@@ -1,14 +1,24 @@
 //! Linear and logarithmic scales, and their ticks.
 
-use super::Unit;
-use crate::formats::number::significant;
+use super::{Unit, text};
+use crate::formats::number::{rounded, significant};
 use crate::scene::units::Choice;
 
 /// Values are drawn logarithmically when the typical one is this far below the largest.
 const LOG_CONTRAST: f64 = 25.0;
 const MAX_DECADES: i32 = 6;
-const CHARACTERS_PER_TICK: f64 = 8.0;
-const ROW_CHARACTERS: f64 = 20.0;
+/// Of the steps between round values.
+const MAX_STEPS: u32 = 9;
+/// Enough for the narrowest range that is drawn.
+const DIGITS: usize = 9;
+/// In px: the least between two labels, and the most for the name of a row.
+const GAP: f64 = 14.0;
+const ROW_WIDTH: f64 = 190.0;
+
+pub(super) struct Tick {
+    pub share: f64,
+    pub label: String,
+}
 
 pub(super) struct Scale {
     pub label: String,
@@ -37,19 +47,6 @@ impl Scale {
     /// Words from the top down, each on a line of its own.
     pub fn rows(words: &[String], label: Unit) -> Self {
         Self { words: words.into(), ..Self::linear(words.len() as f64 - 0.5, -0.5, label) }
-    }
-
-    /// For a scale with room for so many `characters`. A long word keeps its end, where paths differ.
-    fn word_ticks(&self, characters: f64) -> Vec<(f64, String)> {
-        let stride = (4.0 * self.words.len() as f64 / characters).ceil() as usize;
-        let room = ((characters * stride as f64 / self.words.len() as f64) as usize).max(3);
-        let tick = |(place, word): (usize, &String)| match word.chars().count().checked_sub(room) {
-            Some(excess @ 1..) => {
-                (self.share(place as f64), format!("…{}", String::from_iter(word.chars().skip(excess + 1))))
-            }
-            _ => (self.share(place as f64), word.clone()),
-        };
-        self.words.iter().enumerate().step_by(stride).map(tick).collect()
     }
 
     /// Logarithmic if the bins are.
@@ -106,36 +103,78 @@ impl Scale {
         if self.log { self.low * (self.high / self.low).powf(share) } else { self.low + share * self.span() }
     }
 
-    /// About `wanted` round values, as shares with their labels. A scale with no name has none.
-    pub fn ticks(&self, wanted: f64) -> Vec<(f64, String)> {
-        if !self.words.is_empty() {
-            let is_rows = self.span() < 0.0;
-            return self.word_ticks(if is_rows {
-                ROW_CHARACTERS * self.words.len() as f64
-            } else {
-                CHARACTERS_PER_TICK * wanted
-            });
+    /// For labels side by side, along so many px.
+    pub fn ticks_across(&self, length: f64) -> Vec<Tick> {
+        if self.words.is_empty() {
+            return self.round_ticks(length, |label| text::width(label).max(2.0 * text::SIZE));
         }
+        let pitch = length / self.words.len() as f64;
+        let stride = (4.0 * text::SIZE / pitch).ceil();
+        self.word_ticks(stride as usize, stride * pitch - GAP / 2.0)
+    }
+
+    /// For labels one above the other.
+    pub fn ticks_up(&self, length: f64) -> Vec<Tick> {
+        if self.words.is_empty() { self.round_ticks(length, |_| text::SIZE) } else { self.word_ticks(1, ROW_WIDTH) }
+    }
+
+    fn word_ticks(&self, stride: usize, room: f64) -> Vec<Tick> {
+        let tick = |(word, place)| Tick { share: self.share(f64::from(place)), label: text::shortened(word, room) };
+        self.words.iter().map(String::as_str).zip(0..).step_by(stride).map(tick).collect()
+    }
+
+    /// As many as keep apart, if each label takes its `extent` of the `length`. A scale with no name has none.
+    fn round_ticks(&self, length: f64, extent: impl Fn(&str) -> f64) -> Vec<Tick> {
+        let keep_apart = |ticks: &Vec<Tick>| {
+            let need = |a: &Tick, b: &Tick| (extent(&a.label) + extent(&b.label)) / 2.0 + GAP;
+            ticks.windows(2).all(|pair| (pair[1].share - pair[0].share) * length >= need(&pair[0], &pair[1]))
+        };
+        let mut choices = (1..=MAX_STEPS).rev().map(|steps| self.labelled(self.round_values(steps.into())));
+        choices.find(keep_apart).filter(|_| !self.label.is_empty()).unwrap_or_default()
+    }
+
+    /// In the unit shown. They cover the scale in at most about so many `steps`.
+    fn round_values(&self, steps: f64) -> Vec<f64> {
         let (low, high) = (self.unit.shown_value(self.low), self.unit.shown_value(self.high));
-        let values: Vec<f64> = if self.log {
-            let mantissas: &[f64] = if 3.0 * (high / low).log10() < wanted { &[1.0, 2.0, 5.0] } else { &[1.0] };
-            let decades = low.log10().floor() as i32..=high.log10().floor() as i32;
-            let decades = decades.step_by(((high / low).log10() / (1.5 * wanted)).ceil().max(1.0) as usize);
-            decades.flat_map(|decade| mantissas.iter().map(move |mantissa| mantissa * 10f64.powi(decade))).collect()
-        } else {
-            let rough = (high - low) / wanted;
-            let decade = 10f64.powf(rough.log10().floor());
-            let step = decade * [1.0, 2.0, 5.0].into_iter().find(|mantissa| mantissa * decade >= rough).unwrap_or(10.0);
-            (0..=wanted as i32 + 1).map(|i| ((low / step).floor() + f64::from(i)) * step).collect()
+        if self.log {
+            let span = (high / low).log10();
+            let mantissas: &[f64] = if 3.0 * span < steps { &[1.0, 2.0, 5.0] } else { &[1.0] };
+            let stride = (span / steps).ceil().max(1.0) as i32;
+            let decades = (low.log10().floor() as i32..=high.log10().floor() as i32).filter(|own| own % stride == 0);
+            return decades.flat_map(|decade| mantissas.iter().map(move |own| own * 10f64.powi(decade))).collect();
+        }
+        let rough = (high - low) / steps;
+        let decade = 10f64.powf(rough.log10().floor());
+        let step = decade * [1.0, 2.0, 5.0].into_iter().find(|mantissa| mantissa * decade >= rough).unwrap_or(10.0);
+        (0..=steps as i32 + 1).map(|i| ((low / step).floor() + f64::from(i)) * step).collect()
+    }
+
+    /// Those of the `values` that are on the scale: all with an exponent, or none.
+    fn labelled(&self, mut values: Vec<f64>) -> Vec<Tick> {
+        let share = |value: f64| self.share(self.unit.stored_value(value));
+        values.retain(|&value| (-1e-9..=1.0 + 1e-9).contains(&share(value)));
+        let needs_exponent = values.iter().any(|&value| significant(value, DIGITS).contains('e'));
+        let tick = |value: f64| {
+            let has_exponent = needs_exponent && value != 0.0;
+            let label = if has_exponent { format!("{:e}", rounded(value, DIGITS)) } else { significant(value, DIGITS) };
+            Tick { share: share(value), label: label.replace('-', "−") }
         };
-        // All with an exponent, or none.
-        let needs_exponent = values.iter().any(|value| significant(*value, 9).contains('e'));
-        let label = |value: f64| match significant(value, 9) {
-            plain if needs_exponent && value != 0.0 => format!("{:e}", plain.parse().unwrap_or(value)),
-            plain => plain,
+        values.into_iter().map(tick).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::units::{NONE, Units};
+
+    #[test]
+    fn the_labels_of_an_almost_constant_value_are_fewer() {
+        let labels = |low: f64, high: f64| {
+            let scale = Scale::around([low, high].into_iter(), ("x".into(), Units::default().shown(NONE)), 0.02);
+            Vec::from_iter(scale.ticks_across(430.0).into_iter().map(|tick| tick.label))
         };
-        let ticks =
-            values.iter().map(|&value| (self.share(self.unit.stored_value(value)), label(value).replace('-', "−")));
-        ticks.filter(|tick| !self.label.is_empty() && (-1e-9..=1.0 + 1e-9).contains(&tick.0)).collect()
+        assert_eq!(labels(0.0, 8.0), ["0", "1", "2", "3", "4", "5", "6", "7", "8"]);
+        assert_eq!(labels(1e-5, 1.000008e-5), ["1e−5", "1.000005e−5"]);
     }
 }

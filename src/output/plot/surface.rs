@@ -2,9 +2,10 @@
 
 use glam::DVec2;
 
-use super::canvas::{Canvas, Frame, INK};
+use super::Unit;
+use super::canvas::{Canvas, Frame};
+use super::colours::{self, Colour, INK};
 use super::scale::Scale;
-use super::{PALETTE, Unit};
 use crate::output::figure::{Mark, Surface};
 
 const BANDS: f64 = 16.0;
@@ -26,25 +27,21 @@ impl<'a> View<'a> {
         let (middle, size) = ((low + high) / 2.0, (high - low) * 1.06);
         let half = size.max(DVec2::new(0.5 * size.y, 0.3 * size.x)) / 2.0;
         let (low, high) = (middle - half, middle + half);
-        Self {
-            surface,
-            x: Scale::linear(low.x, high.x, x),
-            y: Scale::linear(low.y, high.y, y),
-            frame: Frame::with_aspect(half.y / half.x),
-        }
+        let (x, y) = (Scale::linear(low.x, high.x, x), Scale::linear(low.y, high.y, y));
+        Self { surface, frame: Frame::to_scale(&x, &y), x, y }
     }
 
     fn place(&self, point: DVec2) -> [f64; 2] {
         [self.x.share(point.x), self.y.share(point.y)]
     }
 
-    fn stroke(&self, canvas: &mut Canvas, edges: impl Iterator<Item = [u32; 2]>, colour: &str, width: f64) {
+    fn stroke(&self, canvas: &mut Canvas, edges: impl Iterator<Item = [u32; 2]>, colour: Colour, width: f64) {
         let lines = edges.map(|edge| edge.map(|node| self.place(self.surface.nodes[node as usize])));
-        canvas.lines(lines, &format!(r#"stroke="{colour}" stroke-width="{width}" stroke-linecap="round""#));
+        canvas.lines(lines, colour, width);
     }
 
     /// Paints each pixel of the surface by the value there, which is linear between its nodes'.
-    fn fill(&self, canvas: &mut Canvas, value: impl Fn(usize) -> f64, paint: impl Fn(f64) -> [u8; 3]) {
+    fn fill(&self, canvas: &mut Canvas, value: impl Fn(usize) -> f64, paint: impl Fn(f64) -> Colour) {
         let [columns, rows] = self.frame.pixels();
         let size = DVec2::new(columns as f64, rows as f64);
         let mut pixels = vec![f64::NAN; columns * rows];
@@ -64,7 +61,7 @@ impl<'a> View<'a> {
                 }
             }
         }
-        canvas.raster(self.frame, |u, v| {
+        canvas.fill(|u, v| {
             Some(pixels[(u * size.x) as usize * rows + (v * size.y) as usize])
                 .filter(|value| value.is_finite())
                 .map(&paint)
@@ -76,9 +73,7 @@ pub(super) fn contours(surface: &Surface, values: &[f64], [x, y, colour]: [Unit;
     let view = View::new(surface, x, y);
     let mut canvas = Canvas::new(view.frame, &view.x, &view.y);
     let colour = Scale::around(values.iter().copied(), colour, 0.0);
-    let paint = |share: f64| {
-        colorous::VIRIDIS.eval_continuous((share * BANDS).floor().clamp(0.0, BANDS - 1.0) / (BANDS - 1.0)).into_array()
-    };
+    let paint = |share: f64| Colour::along(colorous::VIRIDIS, (share * BANDS).floor() / (BANDS - 1.0));
     view.fill(&mut canvas, |node| colour.share(values[node]), paint);
     view.stroke(&mut canvas, surface.outline.iter().copied(), INK, 0.8);
     canvas.colour_bar(&colour, paint);
@@ -88,17 +83,17 @@ pub(super) fn contours(surface: &Surface, values: &[f64], [x, y, colour]: [Unit;
 pub(super) fn mesh(surface: &Surface, marks: &[Mark], x: Unit, y: Unit) -> Canvas {
     let view = View::new(surface, x, y);
     let mut canvas = Canvas::new(view.frame, &view.x, &view.y);
-    view.fill(&mut canvas, |_| 0.0, |_| [226, 232, 239]);
+    view.fill(&mut canvas, |_| 0.0, |_| Colour::hex(0xe2e8ef));
     if surface.triangles.len() <= MAX_DRAWN {
         let edges = surface.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a < b);
-        view.stroke(&mut canvas, edges, "#8793a3", 0.3);
+        view.stroke(&mut canvas, edges, Colour::hex(0x8793a3), 0.2);
     }
     view.stroke(&mut canvas, surface.outline.iter().copied(), INK, 0.8);
-    for (mark, colour) in marks.iter().zip(PALETTE) {
+    for (mark, colour) in marks.iter().zip(colours::distinct(marks.len())) {
         let lines = mark.lines.iter().map(|line| line.map(|end| view.place(end)));
-        canvas.lines(lines, &format!(r#"stroke="{colour}" stroke-width="3" stroke-linecap="round""#));
-        mark.dots.iter().for_each(|&dot| canvas.dot(view.place(dot), 4.0, colour));
+        canvas.lines(lines, colour, 3.0);
+        mark.dots.iter().for_each(|&dot| canvas.dot(view.place(dot), colour, 4.0));
+        canvas.explain(mark.label, colour);
     }
-    canvas.legend(marks.iter().zip(PALETTE).map(|(mark, colour)| (mark.label, colour, 1.0)));
     canvas
 }
