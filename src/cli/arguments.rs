@@ -249,7 +249,7 @@ pub(super) struct Bench {
 
 fn share(text: &str) -> Result<f64, &'static str> {
     let (above, below) = text.split_once('/').unwrap_or((text, "1"));
-    let share = number::parse(above).zip(number::parse(below)).map(|(above, below)| above / below);
+    let share = numeral::real(above).zip(numeral::real(below)).map(|(above, below)| above / below);
     share
         .filter(|share| *share > 0.0 && *share <= 1.0)
         .ok_or("expected a share of the full size, up to 1, such as 1/16")

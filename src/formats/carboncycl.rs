@@ -2,12 +2,10 @@
 //!
 //! An error is what follows the file's name in a message.
 
-use super::columns::{Marks, content};
-use super::number::parse as number;
-use super::table::whole_number;
+use super::cells::{self, content};
+use super::numeral::{self, Marks, real};
 
 /// A median-plane map as it is stored: in mm, degrees and kG.
-#[derive(Debug, PartialEq)]
 pub(crate) struct Map {
     /// Radius and angle.
     pub first: [f64; 2],
@@ -42,16 +40,17 @@ pub(crate) fn parse(text: &str) -> Result<Map, String> {
 }
 
 pub(super) fn counts(angles: f64, radii: f64) -> Result<(usize, usize), String> {
-    let count = |value| whole_number(value).filter(|&count| count > 0);
+    let count = |value| numeral::whole(value).filter(|&count| count > 0);
     count(angles)
         .zip(count(radii))
         .ok_or(format!(": the header's counts, {angles} angles and {radii} radii, are wrong"))
 }
 
-/// The lines that hold something, from the first number on.
+/// The lines that hold something, after any titles.
 pub(super) fn body(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(text.lines()).filter_map(|(line, text)| Some((line, content(text)?)));
-    lines.skip_while(|(_, text)| words(text).next().and_then(number).is_none())
+    let is_prose = |text| words(text).filter(|word| word.starts_with(char::is_alphabetic)).count() > 1;
+    lines.skip_while(move |&(_, text)| words(text).next().and_then(real).is_none() || is_prose(text))
 }
 
 /// All the numbers on these `lines` of `text`.
@@ -59,22 +58,19 @@ pub(super) fn numbers(lines: &[(usize, &str)], text: &str) -> Result<Vec<f64>, S
     let (mut values, mut marks) = (Vec::new(), Marks::default());
     for &(line, content) in lines {
         for word in words(content) {
-            values.push(number(word).ok_or_else(|| {
+            values.push(real(word).ok_or_else(|| {
                 let is_cut = word.as_bytes().as_ptr_range().end == text.as_bytes().as_ptr_range().end;
-                format!(
-                    ":{line}: {}\"{word:.40}\" is not a number",
-                    if is_cut { "the file is truncated: " } else { "" }
-                )
+                format!(":{line}: {}{}", if is_cut { "the file is truncated: " } else { "" }, numeral::fault(word))
             })?);
             marks.see(line, word);
         }
     }
-    marks.check().map(|()| values)
+    marks.check(lines.first().is_some_and(|line| line.1.contains(';'))).map(|()| values)
 }
 
 /// In Fortran's fixed columns, a minus sign touches the number before it.
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || c == ';').flat_map(|mut rest| {
+    cells::words(line, false).flat_map(|mut rest| {
         std::iter::from_fn(move || {
             let touching = rest.as_bytes().windows(2).position(|pair| pair[0].is_ascii_digit() && pair[1] == b'-');
             let word;

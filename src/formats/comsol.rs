@@ -1,7 +1,8 @@
 //! COMSOL's "spreadsheet" export, as text or CSV: lines that start with `%`, the last of which names the columns.
 
-use super::columns::content;
+use super::cells::content;
 use super::heading::{self, Column};
+use super::numeral;
 use super::table::Table;
 
 /// The error is what follows the file's name in a message.
@@ -18,7 +19,9 @@ pub(crate) fn parse(text: &str) -> Result<Table<'_>, String> {
         let (key, value) = remark.split_once([':', ',', ';', '\t']).unwrap_or((remark, ""));
         let value = value.trim_matches([' ', '\t', ',', ';', '"']);
         match &*key.trim().to_lowercase() {
-            "nodes" => table.declared = Some(value.parse().map_err(|_| format!(":{line}: expected a count of nodes"))?),
+            "nodes" => {
+                table.declared = Some(numeral::count(value).ok_or(format!(":{line}: expected a count of nodes"))?)
+            }
             "length unit" => length_unit = Some(value),
             "grid" | "coordinates" => return Err(format!(":{line}: export the data in the format \"Spreadsheet\"")),
             _ => {}
@@ -39,7 +42,7 @@ fn columns(line: &str) -> Vec<Column> {
     let mut pieces = line.split('@');
     let (mut columns, separator) = heading::parse(pieces.next().unwrap_or_default());
     pieces.next_back();
-    let names = pieces.filter_map(|piece| heading::cells(&piece.replace('"', ""), separator).pop().map(Column::parse));
+    let names = pieces.filter_map(|piece| heading::names(&piece.replace('"', ""), separator).pop().map(Column::parse));
     columns.extend(names);
     columns
 }

@@ -5,7 +5,12 @@ use std::path::Path;
 
 use npyz::WriterBuilder;
 
+use super::file;
 use crate::error::{Error, Result};
+
+const MAX_BYTES: u64 = 16 << 30;
+/// As in NumPy.
+const MAX_HEADER: usize = 10_000;
 
 /// Writes `values`, whose last axis varies fastest.
 pub(crate) fn write(out: &mut dyn Write, shape: &[usize], values: &[f64]) -> io::Result<()> {
@@ -17,7 +22,7 @@ pub(crate) fn write(out: &mut dyn Write, shape: &[usize], values: &[f64]) -> io:
 
 /// Reads an array of f64 or f32, which must have this `shape`, with its last axis fastest.
 pub(crate) fn read(path: &Path, shape: &[usize]) -> Result<Vec<f64>> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
+    let bytes = file::read(path, MAX_BYTES)?;
     match array(&bytes, "expected an array of float64 or float32").map_err(|cause| Error::reading(path, cause))? {
         (values, found) if found == shape => Ok(values),
         (_, found) => Err(Error::reading(path, format!("expected an array of shape {shape:?}, found {found:?}"))),
@@ -40,9 +45,17 @@ fn array(bytes: &[u8], expected: &str) -> Result<(Vec<f64>, Vec<usize>), String>
         _ => (12, 0),
     };
     let header = bytes.get(start..start + length).ok_or("the file is truncated: it ends in its header")?;
+    if length > MAX_HEADER {
+        return Err(format!("its header is damaged, or longer than {MAX_HEADER} bytes"));
+    }
     let header = String::from_utf8_lossy(header);
+    // Python would also read 0xFF, 1_000 and 1+1.
+    let is_decimal = |lengths: &str| lengths.chars().all(|c| c.is_ascii_digit() || ", ".contains(c));
     let numbers = header.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<f64>().ok());
-    if header.matches(['(', '[', '{']).count() != 2 || numbers.map(|n| n.max(1.0)).product::<f64>() > 1e18 {
+    if header.matches(['(', '[', '{']).count() != 2
+        || !header.split(['(', ')']).nth(1).is_some_and(is_decimal)
+        || numbers.map(|n| n.max(1.0)).product::<f64>() > 1e18
+    {
         return Err(expected.into());
     }
     let array = npyz::NpyFile::new(bytes).map_err(|_| "its header is damaged")?;
@@ -75,7 +88,7 @@ fn array(bytes: &[u8], expected: &str) -> Result<(Vec<f64>, Vec<usize>), String>
 mod tests {
     use proptest::prelude::*;
 
-    use super::matrix;
+    use super::{matrix, write};
 
     fn file(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
         let header = format!("{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': ({shape}), }}\n");
@@ -101,20 +114,28 @@ mod tests {
             ("<f8", "1,", "shape [1]"),
             ("<f8", "1000000000, 6", "truncated"),
             ("<f8", "99999999999, 99999999999", "expected a two-dimensional"),
+            ("<f8", "0xFFFFFFFFFFF, 9_999_999_999", "expected a two-dimensional"),
         ] {
             assert!(matrix(&file(kind, "False", shape, &[0; 8])).unwrap_err().contains(message), "{shape}");
         }
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+            #![proptest_config(crate::testing::seeded())]
 
-        #[test]
-        fn a_damaged_file_is_read_or_refused(place in 0..110usize, byte: u8, length in 0..400usize) {
-            let mut bytes = file("<f8", "True", "2, 3", &[0; 48]);
-            bytes[place] = byte;
-            bytes.truncate(length);
-            prop_assert!(!matrix(&bytes).is_ok_and(|(values, _)| values.len() > 12));
-        }
+            #[test]
+            fn a_damaged_file_is_read_or_refused(place in 0..110usize, byte: u8, length in 0..400usize) {
+                let mut bytes = file("<f8", "True", "2, 3", &[0; 48]);
+                bytes[place] = byte;
+                bytes.truncate(length);
+                prop_assert!(!matrix(&bytes).is_ok_and(|(values, _)| values.len() > 12));
+            }
+
+            #[test]
+            fn a_written_array_reads_back_exactly(rows in prop::collection::vec([prop::num::f64::NORMAL; 3], 0..4)) {
+                let mut bytes = Vec::new();
+                write(&mut bytes, &[rows.len(), 3], rows.as_flattened()).unwrap();
+                prop_assert_eq!(matrix(&bytes), Ok((rows.concat(), 3)));
+            }
     }
 }

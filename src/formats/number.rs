@@ -1,10 +1,4 @@
-//! Numbers as people read and write them.
-
-/// A finite number; also with a decimal comma, a typeset minus, or Fortran's `1.0D+3`.
-pub(crate) fn parse(text: &str) -> Option<f64> {
-    let plain = || text.replace(',', ".").replace('−', "-").replace(['D', 'd'], "e");
-    text.parse().or_else(|_| plain().parse()).ok().filter(|value: &f64| value.is_finite())
-}
+//! Numbers, rounded for people to read.
 
 /// `value` without the last digits' noise from a change of unit.
 pub(crate) fn tidy(value: f64) -> f64 {

@@ -1,6 +1,7 @@
 //! The map of PSI's Ring cyclotron: CARBONCYCL's first four numbers, labelled blocks, and a record for each radius.
 
 use super::carboncycl::{Map, body, counts, numbers};
+use super::cells::words;
 
 /// The error is what follows the file's name in a message.
 pub(crate) fn parse(text: &str) -> Result<Map, String> {
@@ -8,7 +9,8 @@ pub(crate) fn parse(text: &str) -> Result<Map, String> {
     let last = lines.last().map_or(1, |line| line.0);
     let blocks: Vec<&[(usize, &str)]> = lines.chunk_by(|_, next| !next.1.contains('=')).collect();
     let labelled = |label: &'static str| {
-        blocks.iter().filter(move |block| block[0].1.trim_start().to_uppercase().starts_with(label))
+        let is_label = move |word: &str| word.to_uppercase().starts_with(label);
+        blocks.iter().filter(move |block| words(block[0].1, true).next().is_some_and(is_label))
     };
     let sizes = labelled("LPAR").next().ok_or(": found no line LPAR=; the file is truncated, or no PSI RING map")?;
     let head = numbers(blocks[0], text)?;

@@ -4,10 +4,10 @@
 
 use std::io::Cursor;
 
-use super::number::parse as number;
-use super::text;
+use super::numeral::real;
+use super::text::{self, quoted};
 
-pub(crate) type Triangle = [[f64; 3]; 3];
+type Triangle = [[f64; 3]; 3];
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
@@ -56,7 +56,7 @@ fn from_text(text: &str) -> Result<Vec<Triangle>, String> {
         } else if is_open && line == last {
             break;
         } else if is("vertex") {
-            let mut next = || words.next().map(number);
+            let mut next = || words.next().map(real);
             let [Some(Some(x)), Some(Some(y)), Some(Some(z)), None] = [next(), next(), next(), next()] else {
                 return Err(format!(":{line}: a vertex needs three finite numbers"));
             };
@@ -66,7 +66,7 @@ fn from_text(text: &str) -> Result<Vec<Triangle>, String> {
             triangles.push(*vertices.as_array().ok_or_else(|| format!(":{line}: a facet has {count} vertices"))?);
             vertices.clear();
         } else {
-            return Err(format!(":{line}: \"{keyword:.40}\" is no word of STL"));
+            return Err(format!(":{line}: {} is no word of STL", quoted(keyword)));
         }
     }
     match (started, is_open) {

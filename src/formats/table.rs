@@ -2,9 +2,10 @@
 //!
 //! An error is what follows the file's name in a message.
 
-use super::columns::{Marks, content, is_gap, split, split_into};
+use super::cells::{self, content, is_row};
 use super::heading::{self, Column};
-use super::number::parse as number;
+use super::numeral::{self, Marks};
+use super::text::quoted;
 
 /// A table whose header has been read.
 #[derive(Default)]
@@ -16,11 +17,10 @@ pub(crate) struct Table<'a> {
     /// The number of lines before the rows.
     pub(super) skipped: usize,
     /// If the header shows it.
-    pub(super) separator: Option<u8>,
+    pub(super) separator: Option<char>,
 }
 
 /// Some columns of a table. A cell that is empty or says NaN is NaN.
-#[derive(Debug)]
 pub(crate) struct Rows {
     pub lines: Vec<u32>,
     pub columns: Vec<Vec<f64>>,
@@ -34,20 +34,22 @@ impl<'a> Table<'a> {
     pub fn named(text: &'a str, keys: &[&str]) -> Result<Self, String> {
         let mut found: Option<Self> = None;
         for (line, whole) in (1..).zip(text.lines()) {
-            if found.is_some() && content(whole).is_some_and(is_row) {
+            if let Some((table, row)) = found.as_mut().zip(content(whole))
+                && (is_row(row) || table.has_number(row, keys))
+            {
+                table.allow_for_index(row);
                 break;
             }
-            // NumPy writes the names as a comment.
-            let (columns, separator) = heading::parse(whole.trim_start_matches(['#', '%', ' ']));
+            let (columns, separator) = heading::parse(whole);
             let is_header = columns.len() > 1 && columns.iter().any(|column| keys.contains(&&*column.key()));
             // A remark under the names may mention one of them.
-            let is_remark = whole.starts_with('#') && found.as_ref().is_some_and(|table| table.separator != Some(b' '));
+            let is_remark = content(whole).is_none() && found.as_ref().is_some_and(|own| own.separator != Some(' '));
             match &mut found {
-                _ if is_remark && separator == b' ' => {}
+                _ if is_remark && separator == ' ' => {}
                 _ if is_header => {
                     found = Some(Self { columns, declared: None, text, skipped: line, separator: Some(separator) });
                 }
-                Some(table) if whole.contains("---") => table.skipped = line,
+                Some(table) if whole.contains("---") && !whole.contains(char::is_alphanumeric) => table.skipped = line,
                 Some(table) if table.skipped + 1 == line => table.skipped += usize::from(table.take_units(whole)),
                 _ => {}
             }
@@ -55,17 +57,35 @@ impl<'a> Table<'a> {
         found.ok_or_else(|| format!(": found no line that names the columns, such as {}", keys.join(" or ")))
     }
 
-    fn take_units(&mut self, line: &str) -> bool {
+    /// The cells of a line that has one for each column.
+    fn cells<'l>(&self, line: &'l str) -> Option<Vec<&'l str>> {
         let mut cells = Vec::new();
-        split_into(&mut cells, line, self.separator.unwrap_or(b' '));
-        let are_units = content(line).is_some()
-            && cells.len() >= self.columns.len()
-            && cells.iter().all(|cell| number(cell).is_none())
-            && self.columns.iter().all(|column| column.unit.is_none());
-        for (column, cell) in self.columns.iter_mut().zip(cells).filter(|_| are_units) {
-            *column = Column::new(&column.name, Some(cell.trim_matches(['[', ']', '(', ')'])));
+        cells::split_row(&mut cells, line, self.separator?, self.columns.len());
+        (cells.len() == self.columns.len()).then_some(cells)
+    }
+
+    /// Whether a line has a number under one of `keys`, as the rows of a log do that are mostly text.
+    fn has_number(&self, line: &str, keys: &[&str]) -> bool {
+        self.cells(line).and_then(|cells| numeral::real(cells[self.find(keys)?])).is_some()
+    }
+
+    /// A tab before the names indents them, unless the `first` row has a cell there, as pandas writes its index.
+    fn allow_for_index(&mut self, first: &str) {
+        let is_indented = self.text.lines().take(self.skipped).last().is_some_and(|line| line.starts_with('\t'));
+        if is_indented && cells::filled(first, '\t').len() == self.columns.len() + 1 {
+            self.columns.insert(0, Column::default());
         }
-        are_units
+    }
+
+    fn take_units(&mut self, line: &str) -> bool {
+        let is_unit = |cell: &&str| cell.is_empty() || numeral::real(cell).is_none() && !numeral::is_placeholder(cell);
+        let has_none = self.columns.iter().all(|column| column.unit.is_none());
+        let units = self.cells(line).filter(|cells| has_none && !line.starts_with('#') && cells.iter().all(is_unit));
+        for (column, unit) in self.columns.iter_mut().zip(units.iter().flatten()) {
+            let bare = unit.strip_prefix(['[', '(']).and_then(|rest| rest.strip_suffix([']', ')']));
+            *column = Column::new(&column.name, bare.or(Some(unit)));
+        }
+        units.is_some()
     }
 
     /// A list as OPAL reads them: the number of rows, which may be left out, and columns with these `names`.
@@ -74,13 +94,18 @@ impl<'a> Table<'a> {
         let mut table = Self { columns, text, ..Self::default() };
         for whole in text.lines() {
             let line = content(whole).unwrap_or_default();
-            let count = number(line.trim_matches([' ', '\t', ',', ';', '"'])).filter(|_| table.declared.is_none());
-            let (named, _) = heading::parse(whole.trim_start_matches(['#', '%', ' ']));
-            if let Some(count) = count.and_then(whole_number) {
+            let (named, _) = heading::parse(whole);
+            let places = Vec::from_iter(names.iter().map(|name| named.iter().position(|own| own.key() == *name)));
+            let known = places.iter().flatten().count();
+            // A header may call some columns otherwise, but it is not passed over if it has them in another order.
+            let is_reordered = (0..).zip(&places).any(|(usual, place)| place.is_some_and(|place| place != usual));
+            if let [word] = Vec::from_iter(cells::words(line, true).take(2))[..]
+                && let (None, Some(count)) = (table.declared, numeral::count(word))
+            {
                 table.declared = Some(count);
             } else if is_row(line) {
                 break;
-            } else if named.len() == names.len() && names.iter().all(|name| named.iter().any(|c| c.key() == *name)) {
+            } else if named.len() == names.len() && (known == names.len() || 2 * known >= names.len() && is_reordered) {
                 table.columns = named;
             }
             table.skipped += 1;
@@ -107,12 +132,12 @@ impl<'a> Table<'a> {
 
     /// For messages.
     pub fn names(&self) -> String {
-        self.columns.iter().take(24).map(|column| format!("{:?}", column.name)).collect::<Vec<_>>().join(", ")
+        self.columns.iter().take(24).map(|column| quoted(&column.name)).collect::<Vec<_>>().join(", ")
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
         let lines = (1..).zip(self.text.lines()).skip(self.skipped);
-        lines.filter_map(|(line, text)| Some((line, content(text).filter(|text| !text.starts_with('%'))?)))
+        lines.filter_map(|(line, text)| Some((line, content(text)?)))
     }
 
     /// The `wanted` columns. The others may hold anything.
@@ -124,21 +149,10 @@ impl<'a> Table<'a> {
         let mut lines = self.lines().peekable();
         let first = lines.peek().map_or("", |first| first.1);
         // A header that was typed for NumPy need not have the separator of its rows.
-        let fits = |&separator: &u8| match separator {
-            b' ' => is_spaced(first),
-            b'\t' => split(first, separator).len() > 1,
-            _ => split(first, separator).len() > 1 || first.trim_end().ends_with(char::from(separator)),
-        };
-        let separator = self.separator.filter(fits).unwrap_or_else(|| separator_of(first));
+        let own = self.separator.filter(|&separator| cells::separates(separator, first));
+        let separator = own.unwrap_or_else(|| cells::separator(first));
         while let Some((line, text)) = lines.next() {
-            split_into(&mut cells, text, separator);
-            // Tabs are repeated, and mixed with spaces, to line columns up.
-            if separator == b'\t' && cells.len() != width {
-                split_into(&mut cells, text, b' ');
-            }
-            while cells.len() > width && cells.last() == Some(&"") {
-                cells.pop();
-            }
+            cells::split_row(&mut cells, text, separator, width);
             let is_last = lines.peek().is_none();
             let is_cut = is_last && self.text.ends_with(text);
             let is_footer =
@@ -150,9 +164,9 @@ impl<'a> Table<'a> {
             }
             for (i, &column) in wanted.iter().enumerate() {
                 let cell = cells[column];
-                let (real, imaginary) = value(cell).ok_or_else(|| {
+                let (real, imaginary) = numeral::complex(cell).ok_or_else(|| {
                     let cut = if is_cut && column + 1 == width { "the file is truncated: " } else { "" };
-                    format!(":{line}: {cut}\"{cell:.40}\" is not a number")
+                    format!(":{line}: {cut}{}", numeral::fault(cell))
                 })?;
                 marks.see(line, cell);
                 if let Some(imaginary) = imaginary {
@@ -163,7 +177,7 @@ impl<'a> Table<'a> {
             }
             rows.lines.push(line as u32);
         }
-        marks.check()?;
+        marks.check(separator == ';')?;
         let found = rows.lines.len();
         rows.imaginary.iter_mut().filter(|parts| !parts.is_empty()).for_each(|parts| parts.resize(found, 0.0));
         match (self.declared, rows.lines.last()) {
@@ -191,44 +205,4 @@ impl Rows {
         }
         Ok(())
     }
-}
-
-pub(super) fn whole_number(value: f64) -> Option<usize> {
-    (value.fract() == 0.0 && (0.0..1e15).contains(&value)).then_some(value as usize)
-}
-
-/// Whether a line is mostly numbers.
-fn is_row(line: &str) -> bool {
-    let mut cells = split(line, separator_of(line));
-    cells.retain(|cell| !cell.is_empty());
-    let numbers = cells.iter().filter(|cell| value(cell).is_some()).count();
-    numbers >= 2 && 2 * numbers >= cells.len()
-}
-
-fn separator_of(row: &str) -> u8 {
-    match heading::separator(row) {
-        b',' if is_spaced(row) => b' ',
-        other => other,
-    }
-}
-
-/// Whether blanks separate the cells of a row, so that any commas in it are decimal ones.
-fn is_spaced(row: &str) -> bool {
-    let words = split(row, b' ');
-    words.len() > 1 && words.iter().all(|word| !word.ends_with(',') && value(word).is_some())
-}
-
-/// The real part of a cell, and the imaginary one if it has any.
-fn value(cell: &str) -> Option<(f64, Option<f64>)> {
-    if let Some(real) = number(cell) {
-        return Some((real, None));
-    }
-    if is_gap(cell) {
-        return Some((f64::NAN, None));
-    }
-    let parts = cell.trim_matches(['(', ')']).strip_suffix(['i', 'j'])?;
-    let mut signs = parts.rmatch_indices(['+', '-']).map(|sign| sign.0);
-    let (real, imaginary) = parts.split_at(signs.find(|&at| !parts[..at].ends_with(['e', 'E'])).unwrap_or(0));
-    let part = |text: &str| number(text).or(text.parse().ok().filter(|value: &f64| value.is_nan()));
-    Some((if real.is_empty() { 0.0 } else { part(real)? }, Some(part(imaginary)?)))
 }

@@ -217,8 +217,13 @@ impl<'a> Field<'a> {
 
     /// A path, relative to the scene.
     pub fn file(&self) -> Result<PathBuf> {
-        self.document.files.borrow_mut().insert(self.text()?.into());
-        Ok(self.document.folder.join(self.text()?))
+        let path = self.text()?;
+        // JSON reads the \t of data\tube.csv as a tab.
+        if path.contains(char::is_control) {
+            return Err(self.error(format!("{path:?} holds a control character; in a path, write / for \\")));
+        }
+        self.document.files.borrow_mut().insert(path.into());
+        Ok(self.document.folder.join(path))
     }
 
     // Numbers.
@@ -282,6 +287,11 @@ impl<'a> Field<'a> {
             self.understand(|shown| *shown = format!("{value:?} {}", dimension.unit).into());
         }
         Ok(value)
+    }
+
+    /// The name of a unit of this `dimension`, such as `"mm"`.
+    pub fn unit(&self, dimension: Dimension) -> Result<units::Choice> {
+        units::Choice::read(self.text()?, dimension).map_err(|cause| self.error(cause))
     }
 
     /// In which people are shown results.

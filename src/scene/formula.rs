@@ -70,10 +70,10 @@ impl Formula {
     }
 
     fn parse(text: &str, variables: &[&str]) -> Result<Self, String> {
-        let text = text.replace('−', "-").replace(['×', '·'], "*").replace("**", "^").replace('π', "pi");
-        if text.len() > MAX_LENGTH {
+        if text.chars().count() > MAX_LENGTH {
             return Err(format!("a formula has {MAX_LENGTH} characters at most"));
         }
+        let text = text.replace(['−', '–'], "-").replace(['×', '·', '⋅'], "*").replace("**", "^").replace('π', "pi");
         let mut parser = Parser { rest: text.trim_start(), variables, depth: 0 };
         let whole = parser.sum().and_then(|sum| {
             if parser.rest.is_empty() { Ok(sum) } else { Err("expected an operator, such as *".into()) }
@@ -115,7 +115,7 @@ impl Parser<'_> {
     fn signed(&mut self) -> Result<Formula, String> {
         self.depth += 1;
         let signed = if self.depth > MAX_DEPTH {
-            return Err("it is nested too deeply".into());
+            return Err(format!("it is nested too deeply: the limit is {MAX_DEPTH}"));
         } else if self.take('-') {
             Formula::Call(|x| -x, Box::new(self.signed()?))
         } else if self.take('+') {
@@ -212,17 +212,34 @@ mod tests {
             ("1,5", "expected an operator"),
             ("", "expected a number"),
             (&"(".repeat(500), "nested too deeply"),
+            (&"x+".repeat(MAX_LENGTH), "2000 characters at most"),
         ] {
             assert!(Formula::parse(text, &["x", "T"]).unwrap_err().contains(message), "{text}");
         }
     }
 
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn any_text_is_a_formula_or_has_a_place_of_error(text in "([-+*/^(), x1.eéπ²]|sin|max){0,14}") {
-            prop_assert!(Formula::parse(&text, &["x"]).map(|formula| formula.at(&[1.0])).err().is_none_or(|error| error.starts_with("at character")));
+    #[test]
+    fn the_longest_and_the_deepest_fit_the_stack() {
+        let longest = format!("{}x", "x+".repeat(MAX_LENGTH / 2 - 1));
+        let deepest = format!("{}x{}", "abs(".repeat(MAX_DEPTH - 1), ")".repeat(MAX_DEPTH - 1));
+        for (text, value) in [(longest, 1000.0), (deepest, 1.0)] {
+            assert_eq!(Formula::parse(&text, &["x"]).unwrap().clone().at(&[1.0]), value);
         }
+    }
+
+    proptest! {
+            #![proptest_config(crate::testing::seeded())]
+
+            #[test]
+            fn any_text_is_a_formula_or_has_a_place_of_error(text in "([-+*/^(), x1.eéπ²]|sin|max){0,14}") {
+                prop_assert!(Formula::parse(&text, &["x"]).map(|formula| formula.at(&[1.0])).err().is_none_or(|error| error.starts_with("at character")));
+            }
+
+            #[test]
+            fn a_written_formula_has_rusts_value([a, b, c, x] in prop::array::uniform4(0.1..9.0f64), blank in " ?") {
+                let text = format!("{a:e} - {b} / x * {c} + -x ^ {a} / ( {b} - max( x , {c} ) )").replace(' ', &blank);
+                let value = a - b / x * c + -x.powf(a) / (b - x.max(c));
+                prop_assert_eq!(Formula::parse(&text, &["x"]).unwrap().at(&[x]), value);
+            }
     }
 }

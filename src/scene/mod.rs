@@ -14,6 +14,8 @@ pub(crate) mod schema;
 pub(crate) mod sources;
 mod suggest;
 mod table;
+#[cfg(test)]
+mod tests;
 pub(crate) mod timeline;
 mod tree;
 pub(crate) mod units;

@@ -6,6 +6,8 @@ use super::tree::{Content, Node};
 use super::unknown;
 use crate::error::{Error, Result};
 
+const MAX_STEPS: usize = 64;
+
 /// Sets the value at a dotted path, making objects on the way. `null` removes it.
 pub(super) fn apply(root: &mut Node, setting: &str) -> Result<()> {
     let fail = |cause: String| Error::input(format!("--set {setting}: {cause}"));
@@ -18,7 +20,9 @@ pub(super) fn apply(root: &mut Node, setting: &str) -> Result<()> {
     };
     forget_lines(&mut value);
     let steps: Vec<&str> = path.trim().split('.').collect();
-    if steps.len() > 64 || steps.contains(&"") {
+    if steps.len() > MAX_STEPS {
+        return Err(fail(format!("a path has {MAX_STEPS} steps at most")));
+    } else if steps.contains(&"") {
         return Err(fail("expected a dotted path, such as bodies.crystal.material".into()));
     }
     set(root, &steps, value).map_err(fail)

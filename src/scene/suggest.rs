@@ -1,11 +1,15 @@
 //! "Did you mean" for keys, names and units.
 
+use crate::formats::text::quoted;
+
 /// Lists of valid words up to this length are spelt out in messages.
 const LISTED: usize = 16;
+/// A longer word is like none, and would be slow to compare.
+const LONGEST: usize = 1000;
 
 /// The valid word most like `word`, if any is like it.
 pub(crate) fn nearest<'a>(word: &str, valid: &[&'a str]) -> Option<&'a str> {
-    let word = word.to_lowercase();
+    let word = (word.len() <= LONGEST).then(|| word.to_lowercase())?;
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let spelling = strsim::normalized_damerau_levenshtein(&word, &candidate);
@@ -23,5 +27,5 @@ pub(crate) fn unknown(kind: &str, word: &str, valid: &[&str]) -> String {
         None if (1..=LISTED).contains(&valid.len()) => format!("; choose from {}", valid.join(", ")),
         None => String::new(),
     };
-    format!("unknown {kind} {word:?}{hint}")
+    format!("unknown {kind} {}{hint}", quoted(word))
 }

@@ -2,10 +2,17 @@
 
 use indexmap::IndexMap;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::formats::text::quoted;
+
+/// Its trees take up to a hundred times as much memory.
+const MAX_BYTES: usize = 32 << 20;
+/// Fixed by the JSON parser.
+const MAX_DEPTH: usize = 512;
 
 const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -41,10 +48,15 @@ pub(super) enum Content {
 impl Node {
     /// Parses a file that messages call `label`.
     pub fn parse(text: &str, label: &str) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            let limit = MAX_BYTES >> 20;
+            return Err(Error::input(format!("{label}: a scene may be {limit} MiB at most; put long lists in files")));
+        }
+        let text = text.trim_start_matches('\u{feff}');
         let parsed =
             jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &JSON_WITH_COMMENTS).map_err(|error| {
                 let (line, column) = (error.line_display(), error.column_display());
-                Error::input(format!("{label}:{line}:{column}: not valid JSON: {}", error.kind()))
+                Error::input(format!("{label}:{line}:{column}: {}", cause(&error, text)))
             })?;
         let value = parsed.value.ok_or_else(|| Error::input(format!("{label}: the file is empty")))?;
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
@@ -103,9 +115,21 @@ impl Node {
             Content::Null => "null".into(),
             Content::Bool(flag) => flag.to_string(),
             Content::Number(text) => format!("the number {text}"),
-            Content::Text(text) => format!("the text {text:?}"),
+            Content::Text(text) => format!("the text {}", quoted(text)),
             Content::List(items) => format!("a list of {}", items.len()),
             Content::Object(_) => "an object".into(),
         }
     }
+}
+
+fn cause(error: &ParseError, text: &str) -> String {
+    let rest = text.get(error.range().start..).unwrap_or_default();
+    let hint = match error.kind() {
+        ParseErrorKind::NestingDepthExceeded => return format!("lists and objects nest {MAX_DEPTH} deep at most"),
+        _ if rest.starts_with(['“', '”', '„', '«', '‘', '’']) => "; type straight quotes: \"",
+        _ if rest.starts_with(['−', '–']) => "; type a plain minus: -",
+        _ if rest.starts_with('\\') => "; in a path, write / for \\",
+        _ => "",
+    };
+    format!("not valid JSON: {}{hint}", error.kind())
 }

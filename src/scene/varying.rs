@@ -8,7 +8,7 @@ use crate::formats::npy;
 use crate::formats::number::significant;
 use crate::numerics::grid::{Grid, Side};
 use crate::scene::drive::Drive;
-use crate::scene::units::{self, Dimension, NONE, TEMPERATURE, TIME};
+use crate::scene::units::{Dimension, NONE, TEMPERATURE, TIME};
 use crate::scene::{Field, Table};
 
 /// The start and the end of a transient.
@@ -26,12 +26,12 @@ pub(crate) fn fault(value: f64, least: f64, unit: &str) -> Option<String> {
         format!("{} {}", significant(value, 6), if unit == NONE { "" } else { unit })
     };
     let rule = match value {
-        _ if value.abs() > LARGEST || value.is_nan() => "is out of range",
+        _ if value.abs() > LARGEST || value.is_nan() => "is out of range:",
         _ if value >= least => return None,
-        _ if least > 0.0 => "must be positive",
-        _ => "must not be negative",
+        _ if least > 0.0 => "must be positive, but is",
+        _ => "must not be negative, but is",
     };
-    Some(format!("{rule}, but is {}", shown.trim_end()).replace("range, but is", "range:"))
+    Some(format!("{rule} {}", shown.trim_end()))
 }
 
 pub(crate) fn constant(field: &Field, dimension: Dimension, least: f64) -> Result<f64> {
@@ -112,11 +112,10 @@ pub(crate) fn cell_values(field: &Field, grid: &Grid, dimension: Dimension, leas
     }
     field.keys(&["file", "unit", "formula"])?;
     let file = field.require("file")?;
-    let unit = if dimension.unit == units::NONE && field.get("unit").is_none() {
+    let unit = if dimension.unit == NONE && field.get("unit").is_none() {
         field.shown_unit(dimension)
     } else {
-        let unit = field.require("unit")?;
-        units::Choice::read(unit.text()?, dimension).map_err(|cause| unit.error(cause))?
+        field.require("unit")?.unit(dimension)?
     };
     let values = npy::read(&file.file()?, &grid.shape()).map_err(|cause| file.error(cause))?;
     check_cells(&file, grid, least, values.into_iter().map(|value| unit.stored_value(value)).collect())

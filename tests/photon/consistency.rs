@@ -174,7 +174,7 @@ fn easy_mistakes_are_warned_of() {
     source["activity"] = json!("1 Bq");
     let tallies = json!({"pulses": {"score": "pulse_height", "body": "far", "bins": {"energy": bins(0.0, 12.5, 5)}}});
     let scene = scene(json!({"bodies": [near, far], "source": source, "histories": 1, "tallies": tallies}));
-    for code in ["single_precision", "line_outside_bins", "intensity"] {
+    for code in ["single_precision", "line_outside_bins", "unusual_value"] {
         assert!(scene.warnings().iter().any(|warning| warning.code() == code), "{code}");
     }
 }

@@ -1,6 +1,6 @@
 //! The numbers of an MSH file, which are words in text and fixed fields in binary.
 
-use crate::formats::number;
+use crate::formats::{numeral, text};
 
 /// The error is a cause, without its place.
 pub(super) type Outcome<T> = Result<T, String>;
@@ -29,7 +29,7 @@ impl<'a> Cursor<'a> {
     pub fn place(&self) -> String {
         match self.is_binary() {
             true => format!(", at byte {}", self.last),
-            false => format!(":{}", 1 + self.bytes[..self.last].iter().filter(|&&byte| byte == b'\n').count()),
+            false => format!(":{}", text::line_at(self.bytes, self.last)),
         }
     }
 
@@ -70,7 +70,7 @@ impl<'a> Cursor<'a> {
 
     fn word<T>(&mut self, what: &str, parse: fn(&str) -> Option<T>) -> Outcome<T> {
         let word = String::from_utf8_lossy(self.until(u8::is_ascii_whitespace).ok_or(TRUNCATED)?);
-        parse(&word).ok_or_else(|| format!("expected {what}, found {:?}", word.chars().take(40).collect::<String>()))
+        parse(&word).ok_or_else(|| format!("expected {what}, found {}", text::quoted(&word)))
     }
 
     pub fn int(&mut self) -> Outcome<i64> {
@@ -92,7 +92,7 @@ impl<'a> Cursor<'a> {
 
     pub fn real(&mut self) -> Outcome<f64> {
         if !self.is_binary() {
-            return self.word("a coordinate", number::parse);
+            return self.word("a coordinate", numeral::real);
         }
         Some(f64::from_le_bytes(self.field()?))
             .filter(|real| real.is_finite())

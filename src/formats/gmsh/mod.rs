@@ -9,11 +9,13 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::text;
+use super::{file, text};
 use crate::error::{Error, Result};
 use cursor::{Cursor, Outcome};
 
 const MAX_BYTES: u64 = 4 << 30;
+/// Of one entity, each of whose elements gets a copy.
+const MAX_GROUPS: usize = 256;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Mesh {
@@ -34,9 +36,10 @@ pub(crate) struct Element {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Mesh> {
-    let mut bytes = text::read_bytes(path, MAX_BYTES)?;
-    // Only these may be binary.
-    if !["$MeshFormat\n", "$MeshFormat\r\n", "$Comments\n"].iter().any(|start| bytes.starts_with(start.as_bytes())) {
+    let mut bytes = file::read(path, MAX_BYTES)?;
+    // UTF-16 has zeros too, but among its first bytes.
+    let is_binary = matches!(bytes[..], [b'$', 1..=255, ..]) && bytes.contains(&0);
+    if !is_binary {
         bytes = text::decoded(path, bytes)?.into();
     }
     parse(&bytes).map_err(|cause| Error::within(path, cause))
@@ -96,14 +99,14 @@ impl Reader<'_> {
 
     fn format(&mut self) -> Outcome<()> {
         let line = self.input.line().unwrap_or_default();
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
+        match line.split_whitespace().take(4).collect::<Vec<_>>()[..] {
             [version @ ("2" | "2.0" | "2.1" | "2.2" | "4.1"), kind @ ("0" | "1"), size]
                 if kind == "0" || size == "8" =>
             {
                 self.is_old = Some(version != "4.1");
                 if kind == "1" { self.input.turn_binary() } else { Ok(()) }
             }
-            _ => Err(format!("the format is {line:?}; save the mesh as MSH 4.1 or 2.2")),
+            _ => Err(format!("the format is {}; save the mesh as MSH 4.1 or 2.2", text::quoted(&line))),
         }
     }
 
@@ -130,7 +133,11 @@ impl Reader<'_> {
             for _ in 0..count {
                 let tag = input.int()?;
                 (0..if dimension == 0 { 3 } else { 6 }).try_for_each(|_| input.skip_real())?;
-                self.entities.insert((dimension, tag), input.list()?.into_iter().map(i64::abs).collect());
+                let groups = input.list()?;
+                if groups.len() > MAX_GROUPS {
+                    return Err(format!("an entity may be in {MAX_GROUPS} physical groups at most"));
+                }
+                self.entities.insert((dimension, tag), groups.into_iter().map(i64::abs).collect());
                 if dimension > 0 {
                     input.list()?;
                 }

@@ -112,8 +112,22 @@ fn faults_are_named_with_their_line() {
     }
 }
 
+#[test]
+fn an_entity_is_in_a_limited_number_of_groups() {
+    let text = String::from_utf8(file("4.1", None)).unwrap();
+    let within = |count: usize| parse(text.replace("1 -7 ", &format!("{count} {}", "7 ".repeat(count))).as_bytes());
+    assert_eq!(within(MAX_GROUPS).unwrap().elements[0].groups.len(), MAX_GROUPS);
+    assert!(within(MAX_GROUPS + 1).unwrap_err().contains("physical groups at most"));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn a_coordinate_reads_back_exactly(version in "2\\.2|4\\.1", x in prop::num::f64::NORMAL) {
+        let text = String::from_utf8(file(&version, None)).unwrap().replace("1.5", &format!("{x:e}"));
+        prop_assert_eq!(parse(text.as_bytes()).unwrap().nodes[1].x, x);
+    }
 
     #[test]
     fn a_damaged_file_is_refused_or_has_valid_nodes(form in 0..6_usize, at in any::<prop::sample::Index>(), byte: u8, cut: bool) {

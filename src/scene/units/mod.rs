@@ -2,9 +2,12 @@
 
 pub(crate) mod constants;
 mod parse;
+#[cfg(test)]
+mod tests;
 
 use super::{Field, unknown};
 use crate::error::Result;
+use crate::formats::text::quoted;
 use parse::Unit;
 
 /// The unit of a pure number.
@@ -93,9 +96,6 @@ pub(super) const NAMED: [Dimension; 30] = [
     HEAT_TRANSFER,
     POWER_DENSITY,
 ];
-/// The scales of temperature that do not start at absolute zero, and their zeros in kelvin.
-const ZEROS: [(&str, f64); 5] =
-    [("degC", 273.15), ("°C", 273.15), ("℃", 273.15), ("degF", 459.67 / 1.8), ("°F", 459.67 / 1.8)];
 
 impl<'a> Dimension<'a> {
     /// The dimension of a result that is stored in `unit`.
@@ -125,12 +125,14 @@ impl Choice {
     }
 
     pub fn read(unit: &str, dimension: Dimension) -> Result<Self, String> {
-        let zero = ZEROS.iter().find(|zero| zero.0 == unit.trim() && dimension == TEMPERATURE);
-        Ok(Self {
-            label: unit.trim().into(),
-            factor: factor(unit, dimension)?,
-            offset: zero.map_or(0.0, |zero| zero.1),
-        })
+        let factor = factor(unit, dimension)?;
+        let offset = if dimension == TEMPERATURE { parse::zero(unit) } else { 0.0 };
+        Ok(Self { label: unit.trim().into(), factor, offset })
+    }
+
+    /// Whether it is the `other` unit, however the two are spelt.
+    pub fn equals(&self, other: &Self) -> bool {
+        (self.factor / other.factor - 1.0).abs() < 1e-9 && self.offset == other.offset
     }
 
     pub fn stored_value(&self, shown: f64) -> f64 {
@@ -160,10 +162,7 @@ impl Units {
             if key == "base" {
                 units.si = is_si(&entry)?;
             } else if let Some(dimension) = NAMED.iter().find(|dimension| dimension.name == key) {
-                units.choices.push((
-                    dimension.name,
-                    Choice::read(entry.text()?, *dimension).map_err(|cause| entry.error(cause))?,
-                ));
+                units.choices.push((dimension.name, entry.unit(*dimension)?));
             } else if key == "angle" {
                 return Err(entry.error("every angle carries its own unit, such as \"30 deg\""));
             } else {
@@ -207,13 +206,15 @@ pub(crate) fn factor(unit: &str, dimension: Dimension) -> Result<f64, String> {
 
 /// `"662 keV"` or `"5mm"` in the unit that `dimension` is stored in.
 pub(crate) fn convert(text: &str, dimension: Dimension) -> Result<f64, String> {
-    let text = text.trim().replace('−', "-");
+    let text = text.trim().replace(['−', '–'], "-");
     let numeric = text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).unwrap_or(text.len());
     // The longest prefix that is a number: the e of "5eV" belongs to the unit.
     let split = (1..=numeric.min(64)).rev().find_map(|end| Some((text[..end].parse::<f64>().ok()?, &text[end..])));
     match split {
-        None => Err(format!("{text:?} does not start with a number")),
-        Some((_, unit)) if unit.starts_with(',') => Err(format!("write {text:?} with a decimal point, and no commas")),
+        None => Err(format!("{} does not start with a number", quoted(&text))),
+        Some((_, unit)) if unit.starts_with(',') => {
+            Err(format!("write {} with a decimal point, and no commas", quoted(&text)))
+        }
         Some((number, "")) if dimension.unit == NONE => Ok(number),
         Some((_, "")) => Err(format!("{text:?} has no unit; write \"{text} {}\" or the like", dimension.example)),
         Some((number, unit)) => Ok(Choice::read(unit, dimension)?.stored_value(number)),
@@ -224,69 +225,4 @@ pub(crate) fn convert(text: &str, dimension: Dimension) -> Result<f64, String> {
 pub(super) fn missing(number: &str, Dimension { name, example, .. }: Dimension) -> String {
     let advice = format!("{number} has no unit; write \"{number} {example}\" or the like");
     if name.is_empty() { advice } else { format!("{advice}, or add \"{name}\": \"{example}\" to \"units\"") }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    #[test]
-    fn typed_and_typeset_units_convert() {
-        for (text, dimension, expected) in [
-            ("5mm", LENGTH, 5e-3),
-            (" 2 µm ", LENGTH, 2e-6),
-            ("−3 in", LENGTH, -0.0762),
-            ("5eV", ENERGY, 5e-3),
-            ("1.5e0MeV", ENERGY, 1500.0),
-            ("2.7 g/cm³", DENSITY, 2700.0),
-            ("2.7 g cm^-3", DENSITY, 2700.0),
-            ("3 /cm2", FLUENCE, 3e4),
-            ("3 1/(cm²·s)", FLUENCE_RATE, 3e4),
-            ("3 cm⁻² s⁻¹", FLUENCE_RATE, 3e4),
-            ("1 uCi", ACTIVITY, 37e3),
-            ("3.6 mGy/h", DOSE_RATE, 1e-6),
-            ("90°", ANGLE, std::f64::consts::FRAC_PI_2),
-            ("80 kJ/mol", Dimension::of("J/mol"), 8e4),
-            ("1000 darcy", AREA, 9.869_233e-10),
-            ("1e6 mD", AREA, 9.869_233e-10),
-            ("2 atm", PRESSURE, 202_650.0),
-            ("2 cP", Dimension::of("Pa*s"), 2e-3),
-            ("20 kcal/mol", Dimension::of("J/mol"), 83_680.0),
-            ("2 min", TIME, 120.0),
-            ("-12 kG", MAGNETIC_FIELD, -1.2),
-            ("20 kV/cm", ELECTRIC_FIELD, 2e6),
-            ("2e", CHARGE, 3.204_353_268e-19),
-            ("1 mA/MHz", CHARGE, 1e-9),
-            ("1 eV/c²", MASS, 1.782_661_921_627_898e-36),
-            ("3 mm mrad", EMITTANCE, 3e-6),
-        ] {
-            assert!((convert(text, dimension).unwrap() / expected - 1.0).abs() < 1e-14, "{text}");
-        }
-    }
-
-    #[test]
-    fn doubtful_quantities_are_refused() {
-        for (text, dimension, message) in [
-            ("5", LENGTH, "has no unit"),
-            ("5 kg", LENGTH, "wrong dimension"),
-            ("1,5 cm", LENGTH, "decimal point"),
-            ("1 mev", ENERGY, "meV or MeV"),
-            ("1 1/cm2*s", FLUENCE_RATE, "ambiguous"),
-            ("1 (m", LENGTH, "cannot read"),
-            ("cm", LENGTH, "does not start with a number"),
-        ] {
-            assert!(convert(text, dimension).unwrap_err().contains(message), "{text}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn any_unit_is_refused_or_has_a_size(unit in "[-mkcsgµ²()/*^ 0-9]{0,12}") {
-            prop_assert!(factor(&unit, LENGTH).map_or_else(|message| !message.is_empty(), |size| size > 0.0));
-        }
-    }
 }

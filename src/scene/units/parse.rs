@@ -21,6 +21,8 @@ const ONE: Unit = Unit { size: 1.0, exponents: [0; 7] };
 const POUND_FORCE: f64 = 0.453_592_37 * 9.806_65;
 const DARCY: f64 = 9.869_233e-13;
 const MAX_LENGTH: usize = 64;
+/// The scales of temperature that do not start at absolute zero, and their zeros in kelvin.
+const ZEROS: [(&str, f64); 2] = [("degC", 273.15), ("degF", 459.67 / 1.8)];
 
 /// Symbols that take a prefix.
 const METRIC: [(&str, f64, Exponents); 25] = [
@@ -51,7 +53,7 @@ const METRIC: [(&str, f64, Exponents); 25] = [
     ("G", 1e-4, [0, 1, -2, 0, 0, -1, 0]),
 ];
 
-const PLAIN: [(&str, f64, Exponents); 24] = [
+const PLAIN: [(&str, f64, Exponents); 20] = [
     ("in", 0.0254, [1, 0, 0, 0, 0, 0, 0]),
     ("inch", 0.0254, [1, 0, 0, 0, 0, 0, 0]),
     ("ft", 0.3048, [1, 0, 0, 0, 0, 0, 0]),
@@ -66,28 +68,22 @@ const PLAIN: [(&str, f64, Exponents); 24] = [
     ("d", 86_400.0, [0, 0, 1, 0, 0, 0, 0]),
     ("yr", 31_557_600.0, [0, 0, 1, 0, 0, 0, 0]), // the Julian year
     ("deg", PI / 180.0, [0, 0, 0, 0, 1, 0, 0]),
-    ("°", PI / 180.0, [0, 0, 0, 0, 1, 0, 0]),
     ("c", SPEED_OF_LIGHT, [1, 0, -1, 0, 0, 0, 0]),
     ("e", ELEMENTARY_CHARGE, [0, 0, 1, 0, 0, 1, 0]),
     ("u", ATOMIC_MASS, [0, 1, 0, 0, 0, 0, 0]),
     // As differences.
     ("degC", 1.0, [0, 0, 0, 1, 0, 0, 0]),
-    ("°C", 1.0, [0, 0, 0, 1, 0, 0, 0]),
-    ("℃", 1.0, [0, 0, 0, 1, 0, 0, 0]),
     ("degF", 1.0 / 1.8, [0, 0, 0, 1, 0, 0, 0]),
-    ("°F", 1.0 / 1.8, [0, 0, 0, 1, 0, 0, 0]),
     ("%", 0.01, [0; 7]),
 ];
 
-const PREFIXES: [(&str, f64); 15] = [
+const PREFIXES: [(&str, f64); 13] = [
     ("", 1.0),
     ("k", 1e3),
     ("c", 1e-2),
     ("m", 1e-3),
     ("M", 1e6),
     ("u", 1e-6),
-    ("\u{b5}", 1e-6),  // the micro sign
-    ("\u{3bc}", 1e-6), // Greek mu
     ("n", 1e-9),
     ("p", 1e-12),
     ("f", 1e-15),
@@ -101,13 +97,13 @@ impl Unit {
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();
         let unreadable = || format!("cannot read the unit {text:?}");
-        if text.is_empty() || text.len() > MAX_LENGTH {
-            return Err(unreadable());
+        if text.chars().count() > MAX_LENGTH {
+            return Err(format!("a unit has {MAX_LENGTH} characters at most"));
         }
-        let typed: String = text.chars().map(as_typed).collect();
+        let typed = typed(text);
         let mut chars = typed.chars().peekable();
         let unit = product(&mut chars).map_err(|cause| cause.unwrap_or_else(unreadable))?;
-        if chars.next().is_some() || !unit.size.is_normal() {
+        if text.is_empty() || chars.next().is_some() || !unit.size.is_normal() {
             return Err(unreadable());
         }
         Ok(unit)
@@ -123,14 +119,26 @@ impl Unit {
     }
 }
 
-fn as_typed(c: char) -> char {
-    match (c, "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|pair| pair.0 == c)) {
-        (_, Some((_, digit))) => digit,
-        ('⁻' | '−', _) => '-',
-        ('·' | '⋅' | '×', _) => '*',
+/// The zero of a `unit` of temperature, in kelvin. That of a compound unit is 0.
+pub(super) fn zero(unit: &str) -> f64 {
+    let unit = typed(unit);
+    ZEROS.iter().find(|zero| zero.0 == unit.trim_matches([' ', '(', ')'])).map_or(0.0, |zero| zero.1)
+}
+
+/// In ASCII, whichever of the signs that look alike a keyboard or a word processor gave.
+fn typed(text: &str) -> String {
+    let plain = |c: char| match c {
+        '⁻' | '−' | '–' => '-',
+        '·' | '⋅' | '∙' | '•' | '×' => '*',
+        '∕' | '⁄' => '/',
+        'º' | '˚' => '°',
+        '\u{b5}' | '\u{3bc}' => 'u', // the micro sign and Greek mu
+        '\u{212a}' => 'K',           // the kelvin sign
         _ if c.is_whitespace() => ' ',
-        _ => c,
-    }
+        _ => "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|pair| pair.0 == c).map_or(c, |pair| pair.1),
+    };
+    let text = String::from_iter(text.chars().map(plain)).replace('℃', "°C").replace('℉', "°F");
+    text.replace("° C", "°C").replace("° F", "°F").replace('°', "deg")
 }
 
 /// An error of `None` is a fault of syntax.
@@ -156,14 +164,15 @@ fn product(chars: &mut Peekable<Chars>) -> Parsed {
 
 fn power(chars: &mut Peekable<Chars>) -> Parsed {
     if chars.next_if_eq(&'1').is_some() {
-        return Ok(ONE);
+        // That of 1/s. The ones of "2 111 mm" are none.
+        return matches!(chars.clone().find(|&c| c != ' '), None | Some('/' | ')')).then_some(ONE).ok_or(None);
     }
     let base = if chars.next_if_eq(&'(').is_some() {
         let inner = product(chars)?;
         chars.next_if_eq(&')').ok_or(None)?;
         inner
     } else {
-        symbol(&take(chars, |c| c.is_alphabetic() || "°%".contains(c)))?
+        symbol(&take(chars, |c| c.is_alphabetic() || c == '%'))?
     };
     let caret = chars.next_if_eq(&'^').is_some();
     let exponent = take(chars, |c| c.is_ascii_digit() || c == '-');

@@ -15,7 +15,8 @@ pub(in crate::solvers::beam) fn gap_profile(field: &Field, findings: &mut Findin
     let source = Source::new(field)?;
     let text = source.text()?;
     let table = Table::counted(&text, &NAMES);
-    let rows = source.check(table.read(&NAMES.map(|name| table.find(&[name]).unwrap_or(0))))?;
+    let wanted: Vec<usize> = source.check(NAMES.iter().map(|name| table.require(&[name])).collect())?;
+    let rows = source.check(table.read(&wanted))?;
     source.check(rows.check_real(&NAMES))?;
     source.check_size(rows.columns.concat())?;
     let (positions, last) = (&rows.columns[0], rows.lines.len() - 1);
@@ -34,7 +35,7 @@ pub(in crate::solvers::beam) fn gap_profile(field: &Field, findings: &mut Findin
 pub(in crate::solvers::beam) fn mesh(field: &Field, findings: &mut Findings) -> Result<Vec<[DVec3; 3]>> {
     let source = Source::new(&field.require("file")?)?;
     let unit = field.get("unit").ok_or_else(|| field.error("STL states no unit; give it as in \"unit\": \"mm\""))?;
-    let size = units::factor(unit.text()?, units::LENGTH).map_err(|cause| unit.error(cause))?;
+    let size = unit.unit(units::LENGTH)?.factor;
     let stored = source.check(stl::parse(source.bytes()?))?;
     let mut triangles: Vec<[DVec3; 3]> = stored.iter().map(|corners| corners.map(|x| DVec3::from(x) * size)).collect();
     source.check_size(triangles.as_flattened().iter().map(|corner| corner.abs().max_element()))?;

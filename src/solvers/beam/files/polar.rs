@@ -26,8 +26,7 @@ pub(in crate::solvers::beam) fn polar_map(field: &Field, findings: &mut Findings
     let formats: [(_, Option<Parser>); 3] =
         [("psi_ring", Some(psi_ring::parse)), ("carboncycl", Some(carboncycl::parse)), ("csv", None)];
     let parser = field.require("format")?.choice("format", &formats)?;
-    field.assume("symmetry", 1);
-    let symmetry = field.optional("symmetry", |symmetry| symmetry.count(1..=360))?.unwrap_or(1) as usize;
+    let symmetry = field.count_or("symmetry", 1..=360, 1)? as usize;
     let mut source = Source::with_units(field, &["length", "angle", "field"])?;
     let text = source.export()?;
     let (radii, stored, values) = match parser {

@@ -6,7 +6,7 @@ use super::Findings;
 use crate::error::{Error, Result};
 use crate::formats::heading::Column;
 use crate::formats::number::significant;
-use crate::formats::text;
+use crate::formats::{file, text};
 use crate::output::Warning;
 use crate::scene::Field;
 use crate::scene::units::constants::{SPEED_OF_LIGHT, VACUUM_PERMITTIVITY};
@@ -16,11 +16,11 @@ const MAX_BYTES: u64 = 2 << 30;
 const VACUUM_PERMEABILITY: f64 = 1.0 / (VACUUM_PERMITTIVITY * SPEED_OF_LIGHT * SPEED_OF_LIGHT);
 
 /// How files spell units, in any letter case, and how a scene does.
-const SPELLINGS: [(&[&str], &str); 16] = [
+const SPELLINGS: [(&[&str], &str); 17] = [
     (&["m", "metre", "meter"], "m"),
     (&["cm"], "cm"),
     (&["mm"], "mm"),
-    (&["micron"], "um"),
+    (&["um", "micron"], "um"),
     (&["in", "inch"], "in"),
     (&["t", "tesla"], "T"),
     (&["mt"], "mT"),
@@ -31,6 +31,7 @@ const SPELLINGS: [(&[&str], &str); 16] = [
     (&["a", "amp"], "A"),
     (&["vs", "v.s", "wb", "weber"], "V*s"),
     (&["s"], "s"),
+    (&["ns"], "ns"),
     (&["deg", "degree", "degrees"], "deg"),
     (&["rad", "radian", "radians"], "rad"),
 ];
@@ -95,11 +96,11 @@ impl<'a> Source<'a> {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        text::read_bytes(&self.path, MAX_BYTES).map_err(|cause| self.file.error(cause))
+        file::read(&self.path, MAX_BYTES).map_err(|cause| self.file.error(cause))
     }
 
     pub fn text(&self) -> Result<String> {
-        text::decoded(&self.path, self.bytes()?).map_err(|cause| self.file.error(cause))
+        text::read_lines(&self.path, MAX_BYTES).map_err(|cause| self.file.error(cause))
     }
 
     /// The text of a file that a program wrote, and so ended with a line break.
@@ -113,7 +114,7 @@ impl<'a> Source<'a> {
 
     /// `cause` follows the file's name, so it starts with a colon.
     pub fn error(&self, cause: impl AsRef<str>) -> Error {
-        self.file.error(format!("{}{}", self.path.display(), cause.as_ref()))
+        self.file.error(Error::within(&self.path, cause.as_ref()))
     }
 
     pub fn check<T>(&self, outcome: Result<T, String>) -> Result<T> {

@@ -8,6 +8,7 @@ mod meshes;
 mod polar;
 mod samples;
 mod saved;
+mod values;
 
 use std::path::Path;
 

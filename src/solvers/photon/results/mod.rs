@@ -227,5 +227,5 @@ pub(super) fn energy_balance(model: &Model, batches: &Batches) -> Check {
         significant(imbalance, 2),
         significant(allowed, 2)
     );
-    Check { name: "energy".into(), passed: imbalance.abs() <= allowed, detail }
+    Check { name: "energy_balance".into(), passed: imbalance.abs() <= allowed, detail }
 }

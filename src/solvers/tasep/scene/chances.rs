@@ -1,7 +1,7 @@
 //! Probabilities: one, or one for each site.
 
 use crate::error::Result;
-use crate::formats::columns;
+use crate::formats::columns::{self, Columns, Row};
 use crate::formats::number::significant;
 use crate::output::Warning;
 use crate::scene::Field;
@@ -34,10 +34,10 @@ pub(super) fn chance(field: &Field, warnings: &mut Vec<Warning>) -> Result<Chanc
 fn from_file(path: &Field, field: &Field) -> Result<Vec<f64>> {
     field.keys(&["file", "column"])?;
     let file = path.file()?;
-    let (rows, unit) =
+    let Columns { headings: [heading], rows } =
         columns::read_one(&file, field.optional("column", Field::text)?).map_err(|cause| path.error(cause))?;
-    let within = |row: columns::Row<1>| {
-        let value = row.values[0] / if unit.as_deref() == Some("%") { 100.0 } else { 1.0 };
+    let within = |row: Row<1>| {
+        let value = row.values[0] / if heading.unit.as_deref() == Some("%") { 100.0 } else { 1.0 };
         let outside = || path.error(format!("{}:{}: {RULE}, but this is {value}", file.display(), row.line));
         (0.0..=1.0).contains(&value).then_some(value).ok_or_else(outside)
     };

@@ -45,6 +45,15 @@ fn opal_offsets_become_horizontal_vertical_and_longitudinal() {
 }
 
 #[test]
+fn a_header_may_put_opals_columns_in_another_order() {
+    let keys = format!(r#"{OPAL}, "relative": false"#);
+    for (header, position) in [("x y z ux uy uz", [1.5, 2.5, 3.5]), ("x xp y yp z zp", [1.5, 3.5, 5.5])] {
+        let (list, _) = read(protons, format!("{header}\n{FROMFILE}"), &keys).unwrap();
+        assert_eq!(list.positions[0].to_array(), position);
+    }
+}
+
+#[test]
 fn momenta_are_divided_by_mc() {
     let text = "pz [MeV/c],py [MeV/c],px [eV/c],x [cm],y [cm],z [cm]\n938.27208816,0,469136044.08,1,2,3\n";
     let (list, _) = read(protons, text, CSV).unwrap();

@@ -101,7 +101,7 @@ fn the_orbits_and_tunes_of_the_psi_ring() {
         [("psi_ring_fixpo_orbits.dat", 9.174332009743e+05), ("psi_ring_fixpo_tunes.dat", 6.998708054750e+04)]
     {
         let Some(path) = sample(&format!("beam/files/{name}")) else { return };
-        let rows = columns::read::<3>(&path).unwrap();
+        let rows = columns::read::<3>(&path).unwrap().rows;
         assert_eq!(rows.len(), 230);
         assert_checksum(&rows.iter().flat_map(|row| row.values).collect::<Vec<_>>(), checksum);
     }

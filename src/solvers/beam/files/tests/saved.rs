@@ -48,6 +48,26 @@ fn with_tabs_between_the_numbers() {
 }
 
 #[test]
+fn with_a_title_or_in_another_letter_case() {
+    for title in ["Main coil, measured in May", "590 MeV ring at PSI"] {
+        assert_alike(&texts(), |text| format!("{title}\n\n{text}").into());
+    }
+    assert_alike(&texts(), |text| text.to_uppercase().into());
+    // In lower case, the coulomb is the speed of light.
+    assert_alike(&texts(), |text| text.to_lowercase().replace("[c]", "[C]").into());
+}
+
+#[test]
+fn with_semicolons_decimal_commas_and_fortrans_exponents() {
+    let saved = |_, line: &str| {
+        let numbers = Option::<Vec<f64>>::from_iter(line.split_whitespace().map(|word| word.parse().ok()));
+        let spelt = |number: &f64| format!("{number:e};").replace('.', ",").replace('e', "D");
+        numbers.map_or(line.into(), |numbers| numbers.iter().map(spelt).collect())
+    };
+    assert_alike(&exports(), |text| each_line(text, saved).into());
+}
+
+#[test]
 fn as_spreadsheets_and_scripts_save_them() {
     let changes: [Change; _] = [
         |text| text.replace(',', ";"),
@@ -61,6 +81,7 @@ fn as_spreadsheets_and_scripts_save_them() {
         |text| format!("sep=;\n{}", text.replace(',', ";")),
         // pandas, with its index.
         |text| each_line(text, |row, line| if row == 0 { format!(",{line}") } else { format!("{row},{line}") }),
+        |text| each_line(text, |row, line| format!("{row},{line}")).replacen('0', "", 1).replace(',', "\t"),
         // NumPy, whose header need not have the separator of its rows.
         |text| format!("# {}", text.replace(',', " ")),
         |text| each_line(text, |row, line| if row == 0 { format!("# {line}") } else { line.replace(',', " ") }),

@@ -1,15 +1,14 @@
 //! Source spectra, in keV.
 
-use std::path::Path;
+mod file;
 
 use glam::DVec3;
 
 use super::physics::{MAX_ENERGY, MIN_ENERGY};
-use crate::error::{Error, Result};
-use crate::formats::columns::{self, Row};
-use crate::formats::number::{significant, tidy};
+use crate::formats::number::significant;
 use crate::numerics::alias::AliasTable;
 use crate::numerics::random::Random;
+pub(crate) use file::Intensity;
 
 /// A line, or a range over which the density is linear.
 #[derive(Clone, Copy, Debug)]
@@ -64,19 +63,6 @@ pub(crate) struct Part {
     pub spread: f64,
 }
 
-/// What the second column of a spectrum file holds.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub(crate) enum Intensity {
-    /// Photons in a bin centred on each energy; bins meet halfway
-    #[value(name = "per_bin")]
-    PerBin,
-    /// Photons per keV, linear between the energies
-    #[value(name = "per_keV")]
-    PerKev,
-    /// Photons of exactly each energy
-    Lines,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Spectrum {
     pub pieces: Vec<Piece>,
@@ -104,33 +90,6 @@ impl Spectrum {
         Ok(Self { choice: AliasTable::new(&intensities), pieces, total })
     }
 
-    /// Reads two columns: energies in a unit of `unit` keV, and intensities.
-    pub fn read(path: &Path, unit: f64, intensity: Intensity) -> Result<Self> {
-        let fail = |line: usize, cause: &str| Error::input(format!("{}:{line}: {cause}", path.display()));
-        let mut rows = columns::read::<2>(path)?;
-        rows.iter_mut().for_each(|row| row.values[0] = tidy(row.values[0] * unit));
-        if let Some(row) = rows.iter().find(|row| row.values[1] < 0.0) {
-            return Err(fail(row.line, "an intensity must not be negative"));
-        }
-        if intensity != Intensity::Lines {
-            if rows[0].values[0] > rows[rows.len() - 1].values[0] {
-                rows.reverse();
-            }
-            let in_order = |a: f64, b: f64| a < b || a == b && intensity == Intensity::PerKev;
-            if let Some(pair) = rows.windows(2).find(|pair| !in_order(pair[0].values[0], pair[1].values[0])) {
-                return Err(fail(pair[1].line, "this energy is out of order, or repeated"));
-            }
-            if let [only] = &rows[..] {
-                return Err(fail(only.line, "one row has no width; declare the intensity as \"lines\""));
-            }
-        }
-        let pieces = pieces_of(&rows, intensity);
-        if let Some((row, fault)) = rows.iter().zip(&pieces).find_map(|(row, piece)| Some((row, piece.fault()?))) {
-            return Err(fail(row.line, &fault));
-        }
-        Self::new(pieces).map_err(|cause| Error::input(format!("{}: {cause}", path.display())))
-    }
-
     pub fn max_energy(&self) -> f64 {
         self.pieces.iter().map(|piece| piece.high).fold(MIN_ENERGY, f64::max)
     }
@@ -152,27 +111,4 @@ impl Spectrum {
         // Solves d s + (1 - d) s² = u.
         low + (high - low) * 2.0 * u / (d + (d * d + 4.0 * (1.0 - d) * u).sqrt())
     }
-}
-
-/// The piece that starts at, or is centred on, each row.
-fn pieces_of(rows: &[Row<2>], intensity: Intensity) -> Vec<Piece> {
-    let piece = |i: usize| {
-        let [energy, value] = rows[i].values;
-        let neighbour = |j: usize| rows.get(j).map(|row| row.values);
-        match intensity {
-            Intensity::Lines => Some(Piece::flat(energy, energy, value)),
-            Intensity::PerBin => {
-                let below = neighbour(i.wrapping_sub(1)).map(|[other, _]| (energy - other) / 2.0);
-                let above = neighbour(i + 1).map(|[other, _]| (other - energy) / 2.0);
-                let (low, high) = (tidy(energy - below.or(above)?), tidy(energy + above.or(below)?));
-                // A bin whose centre is in range ends where the range does.
-                Some(Piece::flat(low.max(MIN_ENERGY.min(energy)), high.min(MAX_ENERGY.max(energy)), value))
-            }
-            Intensity::PerKev => neighbour(i + 1).map(|[high, next]| {
-                let mean = (value + next) / 2.0;
-                Piece { low: energy, high, intensity: mean * (high - energy), start_density: value / mean }
-            }),
-        }
-    };
-    (0..rows.len()).filter_map(piece).collect()
 }
