@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, Parser};
 use clap_complete::Shell;
 
-use crate::formats::number;
+use crate::formats::numeral;
 use crate::numerics::shard::Shard;
 use crate::scene::units;
 use crate::solvers::photon::spectrum::Intensity;

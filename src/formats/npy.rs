@@ -121,21 +121,21 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
-            #[test]
-            fn a_damaged_file_is_read_or_refused(place in 0..110usize, byte: u8, length in 0..400usize) {
-                let mut bytes = file("<f8", "True", "2, 3", &[0; 48]);
-                bytes[place] = byte;
-                bytes.truncate(length);
-                prop_assert!(!matrix(&bytes).is_ok_and(|(values, _)| values.len() > 12));
-            }
+        #[test]
+        fn a_damaged_file_is_read_or_refused(place in 0..110usize, byte: u8, length in 0..400usize) {
+            let mut bytes = file("<f8", "True", "2, 3", &[0; 48]);
+            bytes[place] = byte;
+            bytes.truncate(length);
+            prop_assert!(!matrix(&bytes).is_ok_and(|(values, _)| values.len() > 12));
+        }
 
-            #[test]
-            fn a_written_array_reads_back_exactly(rows in prop::collection::vec([prop::num::f64::NORMAL; 3], 0..4)) {
-                let mut bytes = Vec::new();
-                write(&mut bytes, &[rows.len(), 3], rows.as_flattened()).unwrap();
-                prop_assert_eq!(matrix(&bytes), Ok((rows.concat(), 3)));
-            }
+        #[test]
+        fn a_written_array_reads_back_exactly(rows in prop::collection::vec([prop::num::f64::NORMAL; 3], 0..4)) {
+            let mut bytes = Vec::new();
+            write(&mut bytes, &[rows.len(), 3], rows.as_flattened()).unwrap();
+            prop_assert_eq!(matrix(&bytes), Ok((rows.concat(), 3)));
+        }
     }
 }

@@ -228,18 +228,18 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
-            #[test]
-            fn any_text_is_a_formula_or_has_a_place_of_error(text in "([-+*/^(), x1.eéπ²]|sin|max){0,14}") {
-                prop_assert!(Formula::parse(&text, &["x"]).map(|formula| formula.at(&[1.0])).err().is_none_or(|error| error.starts_with("at character")));
-            }
+        #[test]
+        fn any_text_is_a_formula_or_has_a_place_of_error(text in "([-+*/^(), x1.eéπ²]|sin|max){0,14}") {
+            prop_assert!(Formula::parse(&text, &["x"]).map(|formula| formula.at(&[1.0])).err().is_none_or(|error| error.starts_with("at character")));
+        }
 
-            #[test]
-            fn a_written_formula_has_rusts_value([a, b, c, x] in prop::array::uniform4(0.1..9.0f64), blank in " ?") {
-                let text = format!("{a:e} - {b} / x * {c} + -x ^ {a} / ( {b} - max( x , {c} ) )").replace(' ', &blank);
-                let value = a - b / x * c + -x.powf(a) / (b - x.max(c));
-                prop_assert_eq!(Formula::parse(&text, &["x"]).unwrap().at(&[x]), value);
-            }
+        #[test]
+        fn a_written_formula_has_rusts_value([a, b, c, x] in prop::array::uniform4(0.1..9.0f64), blank in " ?") {
+            let text = format!("{a:e} - {b} / x * {c} + -x ^ {a} / ( {b} - max( x , {c} ) )").replace(' ', &blank);
+            let value = a - b / x * c + -x.powf(a) / (b - x.max(c));
+            prop_assert_eq!(Formula::parse(&text, &["x"]).unwrap().at(&[x]), value);
+        }
     }
 }

@@ -47,36 +47,36 @@ fn faults_are_named() {
 }
 
 proptest! {
-        #![proptest_config(crate::testing::seeded())]
+    #![proptest_config(crate::testing::seeded())]
 
-        #[test]
-        fn any_body_is_refused_or_stays_within_its_shape(
-            kind in "(coordinate|array) (real|pattern) (general|symmetric|skew-symmetric)",
-            body in "([0-3] ){1,2}[0-3]\n(([0-3] ){0,2}[-0-3%]\n){0,4}",
-        ) {
-            if let Ok(Matrix { shape, entries, .. }) = parse(&format!("%%MatrixMarket matrix {kind}\n{body}")) {
-                prop_assert!(entries.iter().all(|entry| (entry.0 as usize) < shape[0] && (entry.1 as usize) < shape[1]));
-            }
+    #[test]
+    fn any_body_is_refused_or_stays_within_its_shape(
+        kind in "(coordinate|array) (real|pattern) (general|symmetric|skew-symmetric)",
+        body in "([0-3] ){1,2}[0-3]\n(([0-3] ){0,2}[-0-3%]\n){0,4}",
+    ) {
+        if let Ok(Matrix { shape, entries, .. }) = parse(&format!("%%MatrixMarket matrix {kind}\n{body}")) {
+            prop_assert!(entries.iter().all(|entry| (entry.0 as usize) < shape[0] && (entry.1 as usize) < shape[1]));
         }
+    }
 
-        #[test]
-        fn a_written_column_reads_back_exactly(values in prop::collection::vec(prop::num::f64::NORMAL, 0..5)) {
-            let mut bytes = Vec::new();
-            write_column(&mut bytes, &values).unwrap();
-            let entries = parse(str::from_utf8(&bytes).unwrap()).unwrap().entries;
-            prop_assert_eq!(entries.iter().map(|entry| entry.2).collect::<Vec<_>>(), values);
-        }
+    #[test]
+    fn a_written_column_reads_back_exactly(values in prop::collection::vec(prop::num::f64::NORMAL, 0..5)) {
+        let mut bytes = Vec::new();
+        write_column(&mut bytes, &values).unwrap();
+        let entries = parse(str::from_utf8(&bytes).unwrap()).unwrap().entries;
+        prop_assert_eq!(entries.iter().map(|entry| entry.2).collect::<Vec<_>>(), values);
+    }
 
-        #[test]
-        fn entries_read_alike_however_they_are_saved(
-            entries in prop::collection::vec((0..9u32, 0..9u32, prop::num::f64::NORMAL), 0..5),
-            (separator, point) in prop::sample::select(&[(" ", "."), ("\t", ","), (",", "."), (";", ",")][..]),
-            title in "(A 9 by 9 matrix\n\n)?",
-            exponent in "[eD]",
-        ) {
-            let row = |&(i, j, value): &Entry| format!("{} {} {value:e}\n\n", i + 1, j + 1).replace('e', &exponent);
-            let rows = String::from_iter(entries.iter().map(row)).replace('.', point);
-            let text = format!("%%MATRIXMARKET MATRIX COORDINATE REAL GENERAL\n9 9 {}\n{rows}", entries.len());
-            prop_assert_eq!(parse(&(title + &text.replace(' ', separator))).map(|matrix| matrix.entries), Ok(entries));
-        }
+    #[test]
+    fn entries_read_alike_however_they_are_saved(
+        entries in prop::collection::vec((0..9u32, 0..9u32, prop::num::f64::NORMAL), 0..5),
+        (separator, point) in prop::sample::select(&[(" ", "."), ("\t", ","), (",", "."), (";", ",")][..]),
+        title in "(A 9 by 9 matrix\n\n)?",
+        exponent in "[eD]",
+    ) {
+        let row = |&(i, j, value): &Entry| format!("{} {} {value:e}\n\n", i + 1, j + 1).replace('e', &exponent);
+        let rows = String::from_iter(entries.iter().map(row)).replace('.', point);
+        let text = format!("%%MATRIXMARKET MATRIX COORDINATE REAL GENERAL\n9 9 {}\n{rows}", entries.len());
+        prop_assert_eq!(parse(&(title + &text.replace(' ', separator))).map(|matrix| matrix.entries), Ok(entries));
+    }
 }

@@ -12,7 +12,38 @@ use crate::scene::offers;
 use crate::solvers::SOLVERS;
 
 /// Forms that no other scene has, each as settings of an example.
-const RARE: &[(&str, &[&str])] = &[];
+const RARE: &[(&str, &[&str])] = &[
+    ("buncher", &[r#"fields.0={"median_plane": {"file": "buncher.json", "format": "csv", "units": {}}}"#]),
+    (
+        "buncher",
+        &[
+            r#"fields.0={"map": {"file": "buncher.json", "format": "opera", "field": "electric", "units": {}, "grid": {}}}"#,
+        ],
+    ),
+    ("buncher", &[r#"bunch={"list": {"file": "buncher.json", "format": "csv", "units": {}}}"#]),
+    ("buncher", &["bunch.continuous=false", "bunch.twiss.length=5", "space_charge=null"]),
+    ("buncher", &[r#"species={"charge": 1, "mass": "1 u"}"#]),
+    ("buncher", &[r#"parts.0={"name": "cone", "revolved": {"points": [[20, 0], [30, 9]]}}"#]),
+    ("buncher", &[r#"parts.0={"name": "block", "box": {"size": [1, 1, 1]}}"#]),
+    (
+        "aluminium_slab",
+        &[r#"source.beam={"rectangle": {"center": [0, 0, -1], "size": [1, 1], "direction": [0, 0, 1]}}"#],
+    ),
+    ("laser_spot", &[r#"sources.0.time={"gaussian": {"center": 0.1, "sigma": 0.01}}"#]),
+    ("laser_spot", &[r#"sources.0={"power_density": {"formula": "r", "units": "SI"}}"#]),
+    ("laser_spot", &[r#"initial.temperature={"file": "field.npy", "unit": "K"}"#]),
+    ("baffle", &[r#"sources=[{"power": 1}]"#]),
+    (
+        "coflow_front",
+        &[
+            r#"grid={"r": {"edges": [0, 1, 2]}, "z": {"edges": [0, 1, 2]}}"#,
+            r#"regions=[{"bed": {}}]"#,
+            r#"boundaries=[{"side": "z_max", "open": {}}]"#,
+            r#"sources=[{"power": 1}]"#,
+            "probes=null",
+        ],
+    ),
+];
 
 pub(super) fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -127,6 +158,8 @@ fn the_schema_has_the_keys_of_the_readers_and_no_others() {
             }
         }
     }
+    // The schema and the reader of `units` are made from one table.
+    offered.retain(|keys, _| !keys.contains("base"));
     for (keys, offered) in offered.iter().filter(|(keys, offered)| !keys.is_subset(offered)) {
         faults.insert(format!("no reader offered {:?} of {keys:?}", keys.difference(offered).collect::<Vec<_>>()));
     }

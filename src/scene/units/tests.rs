@@ -66,18 +66,18 @@ fn doubtful_quantities_are_refused() {
 }
 
 proptest! {
-        #![proptest_config(crate::testing::seeded())]
+    #![proptest_config(crate::testing::seeded())]
 
-        #[test]
-        fn any_unit_is_refused_or_has_a_size(unit in "[-mkcsgµ²()/*^ 0-9]{0,12}") {
-            prop_assert!(factor(&unit, LENGTH).map_or_else(|message| !message.is_empty(), |size| size > 0.0));
-        }
+    #[test]
+    fn any_unit_is_refused_or_has_a_size(unit in "[-mkcsgµ²()/*^ 0-9]{0,12}") {
+        prop_assert!(factor(&unit, LENGTH).map_or_else(|message| !message.is_empty(), |size| size > 0.0));
+    }
 
-        #[test]
-        fn typed_and_typeset_units_agree(number in -1e9..1e9f64, blank in "[ \u{a0}]?", prefix in 0..3usize) {
-            let (typed, typeset, size) = [("u", "µ", 1e-6), ("", "", 1.0), ("k", "k", 1e3)][prefix];
-            for unit in [format!("{typed}W/m2/K"), format!("{typeset}W/(m²·K)"), format!("{typeset}W m⁻² °C⁻¹")] {
-                prop_assert_eq!(convert(&format!("{number:e}{blank}{unit}"), HEAT_TRANSFER), Ok(number * size));
-            }
+    #[test]
+    fn typed_and_typeset_units_agree(number in -1e9..1e9f64, blank in "[ \u{a0}]?", prefix in 0..3usize) {
+        let (typed, typeset, size) = [("u", "µ", 1e-6), ("", "", 1.0), ("k", "k", 1e3)][prefix];
+        for unit in [format!("{typed}W/m2/K"), format!("{typeset}W/(m²·K)"), format!("{typeset}W m⁻² °C⁻¹")] {
+            prop_assert_eq!(convert(&format!("{number:e}{blank}{unit}"), HEAT_TRANSFER), Ok(number * size));
         }
+    }
 }
