@@ -128,6 +128,22 @@ fn a_folded_response_agrees_with_a_direct_run() {
 }
 
 #[test]
+fn a_response_of_format_1_folds() {
+    let desk = Desk::empty();
+    for name in ["summary.json", "tally.G.npy", "tally.G.sigma.npy"] {
+        desk.write(&format!("run/{name}"), std::fs::read(format!("{FIXTURES}/response/run/{name}")).unwrap());
+    }
+    desk.write("tube.txt", "40 1\n80 3\n");
+    let folded = desk.json("fold run tube.txt --energy-unit keV --intensity per_bin", &[]);
+    let (folded, (_, stored)) =
+        (numbers(&folded["results"]["tally.G"]["value"]), read_npy(&desk.path("run/tally.G.npy")));
+    assert_eq!(folded.len(), 3);
+    for (value, row) in folded.iter().zip(stored.chunks(2)) {
+        assert!((value / (0.25 * row[0] + 0.75 * row[1]) - 1.0).abs() < 1e-12);
+    }
+}
+
+#[test]
 fn tracks_far_outside_a_tiny_body_are_drawn() {
     let desk = Desk::new();
     let seed = r#"bodies=[{"name": "seed", "material": "iridium", "shape": {"sphere": {"radius": "0.1 mm"}}}]"#;

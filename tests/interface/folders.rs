@@ -118,7 +118,7 @@ fn assert_names_are_text(desk: &Desk, folder: &str) {
 #[test]
 fn names_stay_text_in_every_solver() {
     let desk = Desk::new();
-    desk.write("chain.mtx", std::fs::read("tests/fixtures/format1/linear/chain.mtx").unwrap());
+    desk.write("chain.mtx", std::fs::read(format!("{FIXTURES}/linear/chain.mtx")).unwrap());
     let scene = if cfg!(windows) { "=a&'.json" } else { "=a<b>&'.json" };
     for (solver, result, names) in [
         ("photon", "absorbed_energy", &["disc", "depth", "response"][..]),
@@ -129,7 +129,7 @@ fn names_stay_text_in_every_solver() {
         ("heat", "peak_temperature", &["steel", "coil", "top"]),
         ("porous", "peak_solid_temperature", &["inlet", "outlet", "casing", "low"]),
     ] {
-        let mut text = std::fs::read_to_string(format!("tests/fixtures/format1/{solver}/scene.json")).unwrap();
+        let mut text = std::fs::read_to_string(format!("{FIXTURES}/{solver}/scene.json")).unwrap();
         for (index, name) in names.iter().enumerate() {
             text = text.replace(&json!(name).to_string(), &json!(awkward_name(index + 3)).to_string());
         }
@@ -155,7 +155,7 @@ fn names_stay_text_in_every_solver() {
 #[test]
 fn a_history_has_a_column_of_times_and_a_study_plots_no_bookkeeping() {
     let desk = Desk::new();
-    desk.write("heat.json", std::fs::read("tests/fixtures/format1/heat/scene.json").unwrap());
+    desk.write("heat.json", std::fs::read(format!("{FIXTURES}/heat/scene.json")).unwrap());
     let summary = desk.json("run heat.json --device cpu --sweep time.end=1,4", &["time.outputs.count=1"]);
     let variants = summary["study"]["variants"].as_array().unwrap();
     assert_ne!(variants[0]["results"]["passes"], variants[1]["results"]["passes"]);

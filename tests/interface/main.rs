@@ -13,6 +13,7 @@ mod scenes;
 use desk::{Desk, Outcome, read_npy};
 use serde_json::Value;
 
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format1");
 const SCENE: &str = r#"// A comment.
 {
   "version": 1,

@@ -95,8 +95,9 @@ fn compare_marks_unlike_sizes() {
 #[test]
 fn the_bench_files_of_format_1_open() {
     let (desk, names) = (Desk::new(), ["h100", "h100-portable", "lavapipe", "cpu"].map(|name| format!("{name}.json")));
+    desk.write("stored.json", std::fs::read(format!("{FIXTURES}/bench.json")).unwrap());
     names.iter().for_each(|name| desk.write(name, std::fs::read(format!("{RESULTS}/{name}")).unwrap()));
-    let compared = desk.json(&format!("compare {}", names.join(" ")), &[]);
+    let compared = desk.json(&format!("compare {} stored.json", names.join(" ")), &[]);
     let cases = compared["cases"].as_object().unwrap();
     let is_whole = |case: &Value| case["entries"].as_array().unwrap().iter().all(Value::is_object);
     assert_eq!(cases.values().filter(|case| is_whole(case)).count(), 19);
