@@ -1,4 +1,4 @@
-// From an event to its bin. Twin: tally/mod.rs.
+// From an event to its bin. Twin: src/solvers/photon/tally/mod.rs.
 
 // An offset among a tally's bins, and whether the event falls in any.
 struct Bin {

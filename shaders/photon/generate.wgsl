@@ -1,4 +1,4 @@
-// Stage 1: give an idle lane its next photon. Twins: beam.rs and spectrum.rs.
+// Stage 1: give an idle lane its next photon. Twins: src/solvers/photon/beam.rs and spectrum/mod.rs.
 
 // Returns whether the lane has a photon.
 fn generate() -> bool {

@@ -1,4 +1,4 @@
-// Stage 3: one collision. Twin: cpu/interact.rs.
+// Stage 3: one collision. Twin: src/solvers/photon/cpu/interact.rs.
 //
 // Rayleigh and Compton scattering on bound electrons without Doppler broadening; the photoeffect
 // with K and L fluorescence; pair production with annihilation at rest. Electrons stay put.

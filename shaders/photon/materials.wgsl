@@ -1,4 +1,4 @@
-// Reading the tables of materials. Twins: physics/attenuation.rs and gpu/tables.rs.
+// Reading the tables of materials. Twins: src/solvers/photon/physics/attenuation.rs and gpu/tables.rs.
 
 // An energy's interval, and how far through its cell it is.
 struct GridPoint {
@@ -85,7 +85,7 @@ fn sample_x_rays(region: Region, point: GridPoint) -> vec3f {
     return vec3f();
 }
 
-// t = 1 - cos(theta), and sin(theta). Twin: gpu/angle_table.rs, which explains the variables.
+// t = 1 - cos(theta), and sin(theta). Twin: src/solvers/photon/gpu/angle_table.rs, which explains the variables.
 fn sample_deflection(region: Region, compton: bool, energy: f32) -> vec2f {
     let u = random_with_complement();
     let s = log2(u.x / u.y);

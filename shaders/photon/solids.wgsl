@@ -1,4 +1,4 @@
-// A ray against one body. Twin: geometry/solid.rs.
+// A ray against one body. Twin: src/solvers/photon/geometry/solid.rs.
 
 // Stands for zero in a divisor: WGSL need not have infinities.
 const TINY = 1e-20;

@@ -1,4 +1,4 @@
-// Stage 4: score what trace and interact did. Twin: cpu/tally.rs.
+// Stage 4: score what trace and interact did. Twin: src/solvers/photon/cpu/tally.rs.
 
 var<private> histories_finished: u32;
 var<workgroup> group_finished: atomic<u32>;

@@ -1,4 +1,4 @@
-// Stage 2: fly to the next collision, or out. Twin: cpu/trace.rs.
+// Stage 2: fly to the next collision, or out. Twin: src/solvers/photon/cpu/trace.rs.
 
 // The last body on a ray so far, and where the ray leaves it.
 struct Exit {

@@ -1,5 +1,5 @@
 // Track-length estimates of fluence and air kerma, cell by cell along a segment.
-// Twin: cpu/tally.rs.
+// Twin: src/solvers/photon/cpu/tally.rs.
 
 // A ray's progress along one axis of a mesh.
 struct Stepper {

@@ -125,6 +125,11 @@ impl Device {
         self.gpu.as_ref()
     }
 
+    /// Whether this is a real GPU: neither `cpu` nor a software adapter.
+    pub(crate) fn is_hardware(&self) -> bool {
+        self.gpu().is_some_and(|gpu| !gpu.is_software())
+    }
+
     pub(crate) fn info(&self) -> DeviceInfo {
         self.gpu.as_ref().map_or_else(DeviceInfo::cpu, |gpu| gpu.info.clone())
     }

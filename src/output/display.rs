@@ -6,8 +6,8 @@ use crate::scene::units::{NONE, Units};
 
 /// A longer history is left to its CSV file.
 const MAX_COLUMNS: usize = 12;
-/// Steps and iterations are a solver's own business.
-const INNER_AXES: [&str; 3] = ["step", "iteration", "history"];
+/// Steps are a solver's own business, and a `history` is too fine to read.
+const INNER_AXES: [&str; 2] = ["step", "history"];
 
 /// `radius [mm]`
 pub(super) fn with_unit(name: &str, unit: &str) -> String {

@@ -9,7 +9,7 @@ use crate::scene::units::{LENGTH, NONE};
 /// The second axis of a list.
 const COLUMN: &str = "column";
 /// How the names of counts of work, and of what a balance leaves over, begin.
-const BOOKKEEPING: [&str; 15] = [
+const BOOKKEEPING: [&str; 16] = [
     "histories",
     "samples",
     "elements",
@@ -19,6 +19,7 @@ const BOOKKEEPING: [&str; 15] = [
     "rejected_steps",
     "stable_step",
     "passes",
+    "rounds",
     "solves",
     "corrections",
     "iterations",

@@ -118,7 +118,7 @@ impl Checkpoint {
         self.check_inputs(&scene).map(|()| scene)
     }
 
-    pub(super) fn check_inputs(&self, scene: &Scene) -> Result<()> {
+    fn check_inputs(&self, scene: &Scene) -> Result<()> {
         let is_changed = |now: &&Input| self.header.inputs.iter().any(|own| own.file == now.file && own != *now);
         scene.inputs.iter().find(is_changed).map_or(Ok(()), |input| {
             Err(self

@@ -256,6 +256,12 @@ impl<'a> Field<'a> {
         Ok(self.optional(key, |field| field.count(range))?.unwrap_or(default))
     }
 
+    /// The flag under `key`, or its `default`.
+    pub fn flag_or(&self, key: &str, default: bool) -> Result<bool> {
+        self.assume(key, default);
+        Ok(self.optional(key, Field::flag)?.unwrap_or(default))
+    }
+
     /// `"1 %"` as 0.01, or `None` if this is no percentage.
     pub fn percentage(&self) -> Option<f64> {
         let number: f64 = self.as_text()?.trim().strip_suffix('%')?.trim().parse().ok()?;

@@ -57,8 +57,7 @@ impl Timeline {
     /// Whether a scene's fields, of so many `values` in all, are written at each output.
     pub fn snapshots(&self, root: &Field, values: usize) -> Result<bool> {
         let default = (self.outputs.len() * values) as f64 <= SNAPSHOTS_BY_DEFAULT && self.outputs.len() > 1;
-        root.assume("snapshots", default);
-        Ok(root.optional("snapshots", Field::flag)?.unwrap_or(default))
+        root.flag_or("snapshots", default)
     }
 
     /// The share of the run that lies before `time`, once there is any.

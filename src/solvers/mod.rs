@@ -26,6 +26,9 @@ use catalogue::{benchmark_scene, example, reference, scaled_count};
 pub(crate) static SOLVERS: [Solver; 7] =
     [photon::SOLVER, plate::SOLVER, linear::SOLVER, beam::SOLVER, tasep::SOLVER, heat::SOLVER, porous::SOLVER];
 
+/// An advance goes on to more work while it is younger than this.
+const PATIENCE: Duration = Duration::from_millis(50);
+
 pub(crate) fn examples() -> impl Iterator<Item = &'static Example> {
     SOLVERS.iter().flat_map(|solver| solver.examples)
 }

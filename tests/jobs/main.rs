@@ -29,8 +29,7 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/form
 /// Only a hang takes so long.
 const PATIENCE: Duration = Duration::from_secs(300);
 /// What counts work or measures rounding, and so differs between two ways to the same solution.
-const EFFORTS: [&str; 8] =
-    ["iterations", "solves", "rounds", "corrections", "residual", "error", "balance", "location"];
+const EFFORTS: [&str; 7] = ["iterations", "solves", "rounds", "corrections", "residual", "error", "balance"];
 
 fn gpu() -> String {
     format!("--device {}", devices::choice())

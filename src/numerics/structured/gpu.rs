@@ -2,8 +2,7 @@
 
 use super::{INDEPENDENCE, Method, NEGLIGIBLE, REDUCTION, TILE, Visit, ZEBRA, hierarchy};
 use crate::error::Result;
-pub(crate) use crate::gpu::Dispatch;
-use crate::gpu::{Binding, Buffer, Gpu, Shader, record, wgsl};
+use crate::gpu::{Binding, Buffer, Dispatch, Gpu, Shader, record, wgsl};
 use crate::numerics::tridiagonal::{Lines, WORKGROUP_SIZE};
 
 const HALO: usize = 4;

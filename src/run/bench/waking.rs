@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Stream};
+use crate::gpu::{Buffer, Dispatch, Gpu, Stream};
 
 /// A card is awake when it works at this share of its best speed.
 const AWAKE: f64 = 0.95;
@@ -14,14 +14,14 @@ const SECONDS: [f64; 2] = [0.3, 1.5];
 pub(super) struct Waker {
     stream: Stream,
     flag: Buffer<u32>,
-    load: (Kernel, u32),
+    load: Dispatch,
     /// The least seconds that the load has taken.
     best: f64,
 }
 
 impl Waker {
     /// The card is then awake. `load` is bound by arithmetic.
-    pub fn new(gpu: &Arc<Gpu>, load: (Kernel, u32)) -> Result<Self> {
+    pub fn new(gpu: &Arc<Gpu>, load: Dispatch) -> Result<Self> {
         let mut own = Self { stream: Stream::new(gpu)?, flag: gpu.storage("a flag", 1)?, load, best: f64::INFINITY };
         own.work(|_, _| false)?;
         Ok(own)

@@ -26,7 +26,7 @@ pub(super) struct Moments {
 }
 
 /// The sum of `terms` over `items`, in a fixed order.
-pub(super) fn sum_of<T: Sync, const N: usize>(items: &[T], terms: impl Fn(&T) -> [DVec3; N] + Sync) -> [DVec3; N] {
+fn sum_of<T: Sync, const N: usize>(items: &[T], terms: impl Fn(&T) -> [DVec3; N] + Sync) -> [DVec3; N] {
     let add = |a: [DVec3; N], b: [DVec3; N]| std::array::from_fn(|i| a[i] + b[i]);
     let parts: Vec<_> =
         items.par_chunks(CHUNK).map(|chunk| chunk.iter().map(&terms).fold([DVec3::ZERO; N], add)).collect();

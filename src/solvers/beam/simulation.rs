@@ -14,10 +14,8 @@ use crate::error::Result;
 use crate::gpu::{Device, Pacer};
 use crate::numerics::random::words;
 use crate::output::Export;
-use crate::solvers::{Progress, Results, Simulation, state};
+use crate::solvers::{PATIENCE, Progress, Results, Simulation, state};
 
-/// An advance goes on to further work while it is younger than this.
-const PATIENCE: Duration = Duration::from_millis(50);
 /// The numbers that stand for an ion in a checkpoint.
 const SAVED: usize = 9;
 

@@ -3,7 +3,7 @@
 use super::law::{Law, Point};
 use crate::scene::drive::{Drive, Moment};
 
-pub(super) const STEFAN_BOLTZMANN: f64 = 5.670_374_419e-8;
+const STEFAN_BOLTZMANN: f64 = 5.670_374_419e-8;
 /// For a radiating surface. It starts within a factor of two, from where this reaches f64's last digit.
 pub(super) const NEWTON_STEPS: u32 = 8;
 

@@ -14,7 +14,7 @@ const SMALL: Benchmark = Benchmark {
     unit: "us/iteration",
     counted: "rows",
     scaled: |_| Vec::new(),
-    measure: Measure::Operation(super::benchmark::prepare),
+    measure: Measure::Operation(super::benchmarks::prepare),
 };
 
 pub(super) const BENCHMARKS: &[Benchmark] = &[

@@ -1,6 +1,6 @@
 //! Sparse, symmetric, positive definite systems, by conjugate gradients.
 
-mod benchmark;
+mod benchmarks;
 mod catalogue;
 mod kernels;
 mod library;

@@ -21,7 +21,7 @@ pub(super) fn of(model: &Model, found: &Findings, refinement: &Refinement) -> Re
     let met =
         format!("|b − A x| / |b| = {}; allowed {:e}", significant(refinement.residual, 2), model.options.tolerance);
     let check = Check {
-        name: "tolerance".into(),
+        name: "convergence".into(),
         passed: refinement.failure().is_none(),
         detail: refinement.failure().unwrap_or(met),
     };

@@ -33,7 +33,7 @@ pub(super) trait Kernels {
 
     fn set_state(&mut self, state: &[[f64; 4]]);
 
-    fn kernel_times(&self) -> StageTimes {
+    fn times(&self) -> StageTimes {
         StageTimes::default()
     }
 }

@@ -84,7 +84,7 @@ pub(super) struct Newton<'a> {
 
 impl<'a> Newton<'a> {
     pub fn new(model: &'a Model, device: &Device, ranks: Ranks) -> Result<Self> {
-        let is_on_host = device.gpu().is_none_or(|gpu| gpu.is_software());
+        let is_on_host = !device.is_hardware();
         Ok(Self {
             model,
             kernels: kernels::start(model, device, ranks)?,

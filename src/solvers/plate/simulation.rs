@@ -222,7 +222,7 @@ impl Simulation for PlateSimulation<'_> {
         let mut results = results::of(self.model, &self.log, &self.newton.effort, stride == 0, collapsed);
         results.exports.extend((row < self.model.setup.steps.len()).then(|| self.log.frame(self.model, row)));
         results.times = self.newton.times.clone();
-        results.times.merge(&self.newton.kernels.kernel_times());
+        results.times.merge(&self.newton.kernels.times());
         Ok(results)
     }
 

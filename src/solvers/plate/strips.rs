@@ -117,8 +117,8 @@ impl Kernels for Divided<'_> {
         self.whole.set_state(state);
     }
 
-    fn kernel_times(&self) -> StageTimes {
-        let mut times = self.whole.kernel_times();
+    fn times(&self) -> StageTimes {
+        let mut times = self.whole.times();
         if let Solver::Gpu(cg, ..) = &self.solver {
             times.merge(&cg.kernel_times());
         }

@@ -24,7 +24,7 @@ pub(super) fn prepare(root: &Field, device: &Device) -> Result<Trial> {
     let is_contiguous = root.choice_or_first("lines", &[("contiguous", true), ("strided", false)])?;
     let lines = Lines::new(length, count, is_contiguous);
     let (known, rows) = lines.sample(&mut Random::new(1, 0));
-    let solves = SOLVES[usize::from(device.gpu().is_none_or(|gpu| gpu.is_software()))];
+    let solves = SOLVES[usize::from(!device.is_hardware())];
     let timed = move |seconds: f64, found: &[f64]| {
         let error = largest(&Vec::from_iter(found.iter().zip(&known).map(|(a, b)| a - b)));
         // A row has four numbers, and its unknown one.

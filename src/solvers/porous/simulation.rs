@@ -10,10 +10,7 @@ use super::state::State;
 use crate::error::Result;
 use crate::gpu::{Device, Pacer};
 use crate::output::{Check, Export};
-use crate::solvers::{Progress, Results, Simulation, state};
-
-/// An advance goes on to another batch while it is younger than this.
-const PATIENCE: Duration = Duration::from_millis(50);
+use crate::solvers::{PATIENCE, Progress, Results, Simulation, state};
 
 pub(super) struct PorousSimulation<'a> {
     model: &'a Model,

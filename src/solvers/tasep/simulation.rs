@@ -10,10 +10,7 @@ use super::results::{self, Log};
 use super::wave::{Engine, Parked, Wave};
 use crate::error::Result;
 use crate::gpu::{Device, StageTimes};
-use crate::solvers::{Progress, Results, Share, Simulation, state};
-
-/// An advance goes on to more work while it is younger than this.
-const PATIENCE: Duration = Duration::from_millis(50);
+use crate::solvers::{PATIENCE, Progress, Results, Share, Simulation, state};
 
 pub(super) struct TasepSimulation<'a> {
     model: &'a Model,

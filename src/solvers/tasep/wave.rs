@@ -84,8 +84,8 @@ impl Engine {
     /// For so many `replicas` in all.
     pub fn new(model: &Model, ensemble: usize, replicas: u64, device: &Device, ranks: Ranks) -> Result<Self> {
         let automaton = Arc::new(Automaton::new(&model.ensembles[ensemble].process));
-        let is_hardware = device.gpu().is_some_and(|gpu| !gpu.is_software());
-        let capacity = kernels::wave_size(automaton.sites, replicas.div_ceil(ranks.size() as u64), is_hardware);
+        let capacity =
+            kernels::wave_size(automaton.sites, replicas.div_ceil(ranks.size() as u64), device.is_hardware());
         Ok(Self {
             ensemble,
             capacity: (capacity * ranks.size()) as u64,

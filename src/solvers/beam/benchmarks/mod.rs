@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::model::{Model, Run};
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Stream};
+use crate::gpu::{Buffer, Dispatch, Gpu, Stream};
 use crate::scene::Field;
 
 /// How often a short operation is repeated before the wait. Slow devices need no repeats.
@@ -26,7 +26,7 @@ fn read_run(root: &Field) -> Result<(Model, Run)> {
 /// The seconds that `work` takes each time, out of `repeats`. Reading the `small` buffer waits for the GPU.
 fn seconds_each<T: bytemuck::Pod>(
     stream: &mut Stream,
-    work: &[(Kernel, u32)],
+    work: &[Dispatch],
     repeats: u32,
     small: &Buffer<T>,
 ) -> Result<f64> {

@@ -27,6 +27,7 @@ const PLANES: [([&[&str]; 3], f64); 4] = [
 pub(in crate::solvers::beam) fn grid_map(field: &Field, findings: &mut Findings) -> Result<GridMap> {
     let format = FORMATS[field.require("format")?.position("format", &FORMATS)?];
     let electric = field.require("field")?.choice("field", &[("electric", true), ("magnetic", false)])?;
+    field.optional("grid", |grid| grid.keys(&["x", "y", "z"]))?;
     let mut source = Source::with_units(field, &["length", "field"])?;
     let text = source.export()?;
     let (table, counts, width) = source.check(match format {
@@ -36,8 +37,7 @@ pub(in crate::solvers::beam) fn grid_map(field: &Field, findings: &mut Findings)
         _ => Table::named(&text, &["x", "y", "z", "r"]).map(|table| (table, None, None)),
     })?;
     let has_radius = table.find(RADIUS).is_some() && table.find(&["x"]).is_none();
-    let axisymmetric = field.optional("axisymmetric", Field::flag)?.unwrap_or(has_radius);
-    field.assume("axisymmetric", axisymmetric);
+    let axisymmetric = field.flag_or("axisymmetric", has_radius)?;
 
     let counts = counts.filter(|_| table.find(&["x", "y", "z", "r"]).is_none());
     let stated = stated_axes(field, &source, counts, table.declared)?;
@@ -121,7 +121,6 @@ fn stated_axes(
     if rows != counts.iter().try_fold(1usize, |nodes, &count| nodes.checked_mul(count)) {
         return Err(source.error(": the file is truncated, or its counts are not those of a grid"));
     }
-    grid.keys(&["x", "y", "z"])?;
     let axis = |(key, count): (&str, usize)| {
         if count == 1 && grid.get(key).is_none() {
             return Ok(Axis::between(0.0, 0.0, 1));

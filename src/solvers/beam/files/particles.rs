@@ -27,8 +27,7 @@ pub(in crate::solvers::beam) fn particles(
     findings: &mut Findings,
 ) -> Result<ParticleList> {
     let format = FORMATS[field.require("format")?.position("format", &FORMATS)?];
-    let relative = field.optional("relative", Field::flag)?.unwrap_or(format == "opal");
-    field.assume("relative", relative);
+    let relative = field.flag_or("relative", format == "opal")?;
     let mut source = Source::with_units(field, &["length", "momentum", "time", "charge"])?;
     let columns = if format == "npy" {
         source.check(from_npy(&source.bytes()?).map_err(|cause| format!(": {cause}")))?

@@ -4,7 +4,7 @@ use super::records::Grid;
 use super::self_field::{grid_shader, with_nodes};
 use super::survey::WORKGROUP_SIZE;
 use crate::error::Result;
-use crate::gpu::{Binding, Buffer, Dispatches, Gpu, Kernel, Real, Shader, wgsl};
+use crate::gpu::{Binding, Buffer, Dispatch, Dispatches, Gpu, Real, Shader, wgsl};
 use crate::numerics::fft::Fft;
 use crate::solvers::beam::space_charge::SpaceCharge;
 use crate::solvers::beam::space_charge::green::{Gaussians, NARROW_TERMS, TAIL, term_weight};
@@ -27,7 +27,7 @@ pub(crate) struct Poisson {
     /// What the passes bind after those two.
     further: Vec<Binding>,
     /// Makes the Green function, if the grid says that it is stale.
-    spectrum: Option<(Kernel, u32)>,
+    spectrum: Option<Dispatch>,
 }
 
 /// Few, since they mostly have nothing to do.

@@ -88,7 +88,7 @@ pub(super) fn add(tracked: &Tracked, results: &mut Results) {
 
 fn add_history(tracked: &Tracked, out: &mut Vec<Quantity>) {
     let (run, nothing) = (tracked.run, Moments { count: f64::NAN, ..Moments::of(&[]) });
-    let axis = Axis::points("time", TIME.unit, run.marks.iter().map(|&mark| run.clock.time(mark.into())).collect());
+    let axis = Axis::points("history", TIME.unit, run.marks.iter().map(|&mark| run.clock.time(mark.into())).collect());
     let history = || (0..run.marks.len()).map(|mark| tracked.history.get(mark).unwrap_or(&nothing));
     let shares = history().map(|moments| moments.count / tracked.injected());
     out.push(along(&axis, "history.transmission", "Share of the ions in flight", NONE, shares));

@@ -23,7 +23,7 @@ pub(super) fn add_balance(tracked: &Tracked, results: &mut Results) {
         share(tracked, "transmission".into(), "Share of the ions still in flight", live),
     ]);
     let detail = format!("{live} live + {lost} lost, of {injected} injected");
-    results.checks.push(Check { name: "particles".into(), passed: live + lost == injected, detail });
+    results.checks.push(Check { name: "particle_balance".into(), passed: live + lost == injected, detail });
 }
 
 /// Of the injected ions, with its binomial error.

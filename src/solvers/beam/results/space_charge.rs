@@ -65,7 +65,7 @@ pub(super) fn add(tracked: &Tracked, results: &mut Results) {
     let (run, ledger) = (tracked.run, tracked.state.ledger);
     let Some(settings) = &run.space_charge else { return };
     let detail = format!("{} units of charge were neither on the grid nor beyond it", ledger.unaccounted as i32);
-    results.checks.push(Check { name: "charge".into(), passed: ledger.unaccounted == 0, detail });
+    results.checks.push(Check { name: "charge_balance".into(), passed: ledger.unaccounted == 0, detail });
 
     let mut warn = |code: &str, message: String| results.warnings.push(Warning::new(code, message));
     let outside = f64::from(ledger.outside.max(ledger.most_outside)) / tracked.injected();

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::values::{flag_or, kinetic_energy, non_negative, number_or, point, positive, quantity_or};
+use super::values::{kinetic_energy, non_negative, number_or, point, positive, quantity_or};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::{ANGLE, CHARGE, CURRENT, EMITTANCE, LENGTH, TIME};
@@ -25,7 +25,7 @@ pub(super) fn read(field: &Field, species: &Species, rf: Rf, findings: &mut Find
         let hint = "this needs an \"rf_frequency\"; for a DC beam, set \"continuous\" and choose any";
         rf.frequency.ok_or_else(|| field.get(key).unwrap_or(field.clone()).error(hint))
     };
-    let continuous = flag_or(field, "continuous", false)?;
+    let continuous = field.flag_or("continuous", false)?;
     let period = continuous.then(|| frequency("continuous")).transpose()?.map(f64::recip);
     let mut bunch = match field.at_most_one(&KINDS)? {
         Some(("list", list)) => listed(field, &list, species, findings)?,

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::fate_named;
-use super::values::{flag_or, name, non_negative_or, point, positive, quantity_or};
+use super::values::{name, non_negative_or, point, positive, quantity_or};
 use crate::error::Result;
 use crate::scene::Field;
 use crate::scene::units::constants::ELEMENTARY_CHARGE;
@@ -93,7 +93,7 @@ fn plane(name: String, field: &Field, model: &mut Model) -> Result<Plane> {
         boundary,
         radius: field.optional("radius", |field| positive(field, LENGTH))?.unwrap_or(f64::INFINITY),
         after_turns: field.count_or("after_turns", 0..=u64::from(MAX_HALF_TURNS / 2), 0)? as u32,
-        fate: if flag_or(field, "stop", false)? { fate_named(&mut model.losses, &name) } else { ALIVE },
+        fate: if field.flag_or("stop", false)? { fate_named(&mut model.losses, &name) } else { ALIVE },
         name,
     })
 }

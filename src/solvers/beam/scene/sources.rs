@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DAffine3, DVec3};
 
 use super::values::{
-    FARTHEST, above_zero, flag_or, kinetic_energy, non_negative_or, number_or, positive, quantity, quantity_or, size,
+    FARTHEST, above_zero, kinetic_energy, non_negative_or, number_or, positive, quantity, quantity_or, size,
 };
 use crate::error::Result;
 use crate::formats::number::significant;
@@ -135,7 +135,7 @@ pub(super) fn buncher(field: &Field) -> Result<Shape> {
         voltage: quantity(&field.require("voltage")?, VOLTAGE)?,
         sigma: size(field, "gap_sigma")?,
         spacing: non_negative_or(field, "spacing", LENGTH, 0.0)?,
-        gridded: flag_or(field, "gridded", false)?,
+        gridded: field.flag_or("gridded", false)?,
     }))
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::values::{flag_or, positive, quantity};
+use super::values::{positive, quantity};
 use super::{monitors, space_charge};
 use crate::error::Result;
 use crate::formats::number::significant;
@@ -62,7 +62,7 @@ pub(super) fn read(root: &Field, model: &mut Model, mut bunch: Bunch) -> Result<
     let mut run = Run {
         expects_turns: monitors.counter.is_some() && (is_asked_for || reference.total_bend > TAU),
         reference,
-        save_particles: flag_or(root, "save_particles", bunch.count() <= LISTED_BY_DEFAULT)?,
+        save_particles: root.flag_or("save_particles", bunch.count() <= LISTED_BY_DEFAULT)?,
         snapshots: root.optional("snapshots", |field| snapshots(field, &clock))?.unwrap_or_default(),
         space_charge: None,
         marks: Vec::new(),

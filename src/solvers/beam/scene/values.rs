@@ -61,11 +61,6 @@ pub(super) fn number_or(field: &Field, key: &str, range: RangeInclusive<f64>, de
     range.contains(&number).then_some(number).ok_or_else(refusal)
 }
 
-pub(super) fn flag_or(field: &Field, key: &str, default: bool) -> Result<bool> {
-    field.assume(key, default);
-    Ok(field.optional(key, Field::flag)?.unwrap_or(default))
-}
-
 /// The length under `key`, of a micrometre or more: f32 resolves no less.
 pub(super) fn size(field: &Field, key: &str) -> Result<f64> {
     let field = field.require(key)?;

@@ -44,7 +44,7 @@ pub(crate) struct Log {
     pub outputs: Vec<Output>,
     /// Rows of the time and the probes.
     pub history: Vec<Vec<f64>>,
-    /// The highest that each probe has read, and then the lattice anywhere. One more place is spare, as in checkpoints.
+    /// The highest that each probe has read, and then the lattice anywhere.
     pub peaks: Vec<f64>,
     heats: Vec<f64>,
     pub steps: f64,
@@ -90,7 +90,7 @@ impl Output {
 impl Log {
     pub fn new(model: &Model) -> Self {
         let Output { probes, heats, .. } = Output::blank(model);
-        let (peaks, heats) = (vec![f64::NAN; probes.len() + 2], vec![0.0; heats.len()]);
+        let (peaks, heats) = (vec![f64::NAN; probes.len() + 1], vec![0.0; heats.len()]);
         Self {
             outputs: Vec::new(),
             history: Vec::new(),

@@ -11,10 +11,8 @@ use crate::solvers::heat::kernels;
 use crate::solvers::heat::model::{Loads, Model, Precision, Transient};
 use crate::solvers::heat::results::{self, Log, Round, Shown};
 use crate::solvers::heat::survey::Extremes;
-use crate::solvers::{Progress, Results, Simulation, state};
+use crate::solvers::{PATIENCE, Progress, Results, Simulation, state};
 
-/// An advance goes on to another round while it is younger than this.
-const PATIENCE: Duration = Duration::from_millis(50);
 /// The cell updates in a batch of Euler steps: on a GPU, and elsewhere. They do not follow the clock, so that a run repeats.
 const BATCH: [f64; 2] = [8e9, 8e6];
 
@@ -36,7 +34,7 @@ pub(super) struct TransientSimulation<'a> {
 
 impl<'a> TransientSimulation<'a> {
     pub fn new(model: &'a Model, transient: &'a Transient, device: &Device) -> Result<Self> {
-        let batch = BATCH[usize::from(device.gpu().is_none_or(|gpu| gpu.is_software()))];
+        let batch = BATCH[usize::from(!device.is_hardware())];
         let mut own = Self {
             model,
             transient,

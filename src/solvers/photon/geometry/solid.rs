@@ -16,7 +16,7 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    pub fn radius_squared(&self, z: f64) -> f64 {
+    fn radius_squared(&self, z: f64) -> f64 {
         self.a + z * (self.b + z * self.c)
     }
 

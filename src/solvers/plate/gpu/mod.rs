@@ -191,7 +191,7 @@ impl Kernels for GpuKernels<'_> {
         self.gpu.write(&self.state, &state);
     }
 
-    fn kernel_times(&self) -> StageTimes {
+    fn times(&self) -> StageTimes {
         let mut times = self.stream.kernel_times().clone();
         times.merge(&self.cg.kernel_times());
         times

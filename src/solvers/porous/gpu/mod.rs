@@ -11,9 +11,9 @@ use super::model::{Reactor, Step};
 use super::state::State;
 use super::survey::{Record, Survey};
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Real, StageTimes, Stream};
+use crate::gpu::{Buffer, Dispatch, Gpu, Real, StageTimes, Stream};
 use crate::numerics::structured::MAX_CYCLES;
-use crate::numerics::structured::gpu::{self as structured, Dispatch, Multigrid, Solve};
+use crate::numerics::structured::gpu::{self as structured, Multigrid, Solve};
 use tables::{FLOWS, QUANTA, SURVEYED, UNSOLVED, WORKGROUP_SIZE};
 
 const STAGES: [&str; 9] = [

@@ -68,7 +68,7 @@ pub(super) fn of(model: &Model, logs: &[Log], is_complete: bool) -> Results {
     Results {
         quantities: joined(model, &sheets),
         figures,
-        checks: vec![Check { name: "particles".into(), passed: astray == 0, detail }],
+        checks: vec![Check { name: "particle_balance".into(), passed: astray == 0, detail }],
         seed: Some(model.seed),
         ..Results::default()
     }

@@ -38,8 +38,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
     }
     let (ensembles, scaled_times) = schedule::read(root, processes, &mut warnings)?;
     let values: usize = ensembles.iter().map(|own| own.process.sites * own.times.len()).sum();
-    let has_profiles = root.optional("profiles", Field::flag)?.unwrap_or(!lists_sizes && values <= PROFILE_VALUES[0]);
-    root.assume("profiles", has_profiles);
+    let has_profiles = root.flag_or("profiles", !lists_sizes && values <= PROFILE_VALUES[0])?;
     if has_profiles && values > PROFILE_VALUES[1] {
         let cause = format!("they would have {values} values, and can have {}; list fewer times", PROFILE_VALUES[1]);
         return Err(root.require("profiles")?.error(cause));
