@@ -62,6 +62,14 @@ fn an_open_face_switches_with_its_flow() {
 fn a_timed_heater_gives_its_energy_whatever_the_step() {
     let heater = json!({"name": "coil", "x": [0, 0.05], "y": [0.1, 0.15], "power": 100, "time": {"table": [[3, 0], [40, 2], [40, 0]]}});
     let keys = json!({"grid": {"x": axis(0.1, 4), "y": axis(0.2, 8)}, "sources": [heater], "gas": {"specific_heat": 1}, "time": {"end": 100, "step": 7}});
+    let mut watched = inert(keys.clone());
+    watched["time"]["outputs"] = json!([21.5, 40]);
+    let watched = run(watched, gpu());
+    assert_eq!(
+        Vec::from_iter(values(&watched, "power.coil").iter().map(|watts| (watts * 1e9).round() / 1e9)),
+        [100.0, 200.0, 0.0]
+    );
+
     let summary = run(inert(keys), gpu());
     assert_within(one(&summary, "heat.coil"), 3700.0, 1e-12, "given");
     assert_within(one(&summary, "mean_solid_temperature") - 300.0, 3700.0 / (0.02 * 536e3), 1e-4, "kept");

@@ -3,6 +3,7 @@
 use super::balance::{self, LAWS};
 use super::log::Log;
 use crate::output::Quantity;
+use crate::scene::drive::Moment;
 use crate::scene::units::NONE;
 use crate::solvers::porous::model::{Passage, Reactor};
 use crate::solvers::porous::state::{GAS, PRESSURE, PROBED, SOLID, State};
@@ -115,11 +116,11 @@ fn through_patches(log: &Log) -> Vec<Quantity> {
         );
         add("heat", &patch.name, "The heat so far into the bed through", "J", sums[ENTHALPY] + sums[SURFACE_HEAT]);
     }
-    reactor
-        .sources
-        .iter()
-        .zip(&log.heated)
-        .for_each(|(source, &heat)| add("heat", &source.name, "The heat so far from", "J", heat));
+    let moment = Moment { time: log.totals.time, within: log.totals.time - log.totals.length / 2.0 };
+    for (source, &heat) in reactor.sources.iter().zip(&log.heated) {
+        add("power", &source.name, "The power from", "W", source.volume * source.density * source.drive.at(moment));
+        add("heat", &source.name, "The heat so far from", "J", heat);
+    }
     out
 }
 
