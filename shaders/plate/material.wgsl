@@ -9,7 +9,8 @@ struct Step {
     unused: vec2u,
 }
 
-@group(0) @binding(0) var<uniform> time_step: Step;
+// Not a uniform: lavapipe would compile the shader anew for every dispatch, and free none of them.
+@group(0) @binding(0) var<storage, read> time_step: Step;
 // In xy: the share of a term's stress that relaxes, and its share of the change of stress.
 @group(0) @binding(1) var<uniform> terms: array<vec4f, max(TERMS, 1u)>;
 // In xy: height and weight.

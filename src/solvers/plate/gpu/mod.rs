@@ -96,7 +96,7 @@ impl<'a> GpuKernels<'a> {
         let elements = Elements::new(model, gpu, &nodes)?;
         let table = elements.table(0..count, |node| node)?;
         let (step, terms) =
-            (gpu.uniform("a step", &[Step::default()])?, gpu.uniform("the terms", &padded(&material.step(0.0).terms))?);
+            (gpu.table("a step", &[Step::default()])?, gpu.uniform("the terms", &padded(&material.step(0.0).terms))?);
         let layers = gpu.uniform("the layers", &padded(&material.layers))?;
         let groups = count.div_ceil(WORKGROUP_SIZE) as u32;
         let respond = gpu.kernel(
