@@ -119,7 +119,7 @@ impl Folder {
             let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
             let is_like_ours =
                 ENDINGS.contains(&ending) && stems.iter().any(|own| matches!(stem.strip_prefix(own), Some("" | SIGMA)));
-            !self.owned.contains(name) && (name == SUMMARY || is_like_ours)
+            (name == SUMMARY || is_like_ours) && !self.owns(name)
         };
         entries.filter_map(|entry| entry.file_name().into_string().ok()).find(clashes).map_or(Ok(()), |name| {
             let or_else = if self.occupant == Occupant::Resumed { "" } else { ", or choose another --out" };
