@@ -28,9 +28,13 @@ fn what_word_processors_and_windows_leave_is_named() {
 
 #[test]
 fn size_and_nesting_have_limits() {
-    let (deepest, longest) = (nested(512), ["a"; 64].join("."));
+    let (deepest, longest) = (nested(256), ["a"; 64].join("."));
     assert!(written(&deepest, &[&format!("{longest}={deepest}")]).is_ok());
-    assert!(written(&nested(513), &[]).unwrap_err().ends_with("nest 512 deep at most"));
+    let lists = |depth| format!("a={}1{}", "[".repeat(depth), "]".repeat(depth));
+    assert!(written("{}", &[&lists(512)]).is_ok());
+    for refused in [written(&nested(257), &[]), written("{}", &[&lists(513)])] {
+        assert!(refused.unwrap_err().ends_with("objects nest 256 deep at most, and lists 512"));
+    }
     assert!(written("{}", &[&format!("a.{longest}=1")]).unwrap_err().ends_with("64 steps at most"));
     assert!(written(&" ".repeat(33 << 20), &[]).unwrap_err().contains("32 MiB at most"));
 }

@@ -11,7 +11,7 @@ use crate::formats::text::quoted;
 
 /// Its trees take up to a hundred times as much memory.
 const MAX_BYTES: usize = 32 << 20;
-/// Fixed by the JSON parser.
+/// Fixed by the JSON parser, for which an object is two levels.
 const MAX_DEPTH: usize = 512;
 
 const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
@@ -125,7 +125,9 @@ impl Node {
 fn cause(error: &ParseError, text: &str) -> String {
     let rest = text.get(error.range().start..).unwrap_or_default();
     let hint = match error.kind() {
-        ParseErrorKind::NestingDepthExceeded => return format!("lists and objects nest {MAX_DEPTH} deep at most"),
+        ParseErrorKind::NestingDepthExceeded => {
+            return format!("objects nest {} deep at most, and lists {MAX_DEPTH}", MAX_DEPTH / 2);
+        }
         _ if rest.starts_with(['“', '”', '„', '«', '‘', '’']) => "; type straight quotes: \"",
         _ if rest.starts_with(['−', '–']) => "; type a plain minus: -",
         _ if rest.starts_with('\\') => "; in a path, write / for \\",
