@@ -18,7 +18,11 @@ pub(crate) fn parse(text: &str) -> Result<(Table<'_>, [usize; 3]), String> {
     for (line, words) in lines {
         match words[..] {
             [] => {}
-            ["0", ..] if !columns.is_empty() && words.get(1).is_none_or(|word| real(word).is_none()) => {
+            [zero, ..]
+                if count(zero) == Some(0)
+                    && !columns.is_empty()
+                    && words.get(1).is_none_or(|word| real(word).is_none()) =>
+            {
                 let mut table = Table { columns, text, skipped: line, ..Table::default() };
                 // Some tables give the number of rows three times.
                 let is_total = x == y && y == z && table.lines().take(x + 1).count() == x;

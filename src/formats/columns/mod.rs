@@ -110,7 +110,8 @@ fn by_place<const N: usize>(text: &str) -> Result<Columns<N>, String> {
         rows.push(Row { line, values });
     }
     marks.check(separator == ';')?;
-    let first = rows.first().ok_or_else(|| format!(": found no row of {N} numbers"))?;
+    let plural = if N == 1 { "" } else { "s" };
+    let first = rows.first().ok_or_else(|| format!(": found no row of {N} number{plural}"))?;
     Ok(Columns { headings: headings(text.lines().take(first.line - 1)), rows })
 }
 
