@@ -185,7 +185,7 @@ impl<'a> Log<'a> {
         self.last = record;
         // The gas that one step releases flows in the next: too fast if that is shorter, and too slowly if it is longer.
         let before = std::mem::replace(&mut self.totals.length, step.length);
-        let is_calm = before == 0.0 || (0.9..1.1).contains(&(step.length / before));
+        let is_calm = before == 0.0 || (0.99..1.01).contains(&(step.length / before));
         if is_calm && self.history.last().is_none_or(|row| time >= self.next_mark(row[0], self.model.history)) {
             self.history.push(self.row());
         }
