@@ -26,7 +26,7 @@ fn mistakes_are_refused_with_their_place_and_cause() {
         ("probes.radial.radius.from=-1", "must not be negative"),
     ] {
         let error =
-            Scene::parse(CYCLOTRON, "machine.json", &["tracking.turns=1", setting]).err().expect(setting).to_string();
+            Scene::parse(CYCLOTRON, "machine.json", &["tracking.turns=1", setting]).expect_err(setting).to_string();
         assert!(error.starts_with("machine.json") && error.contains(message), "{setting}: {error}");
     }
     let error = |keys: Value| load(keys).err().unwrap().to_string();

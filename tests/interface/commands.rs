@@ -26,8 +26,8 @@ fn every_example_is_written_checked_and_run() {
                 ("lattice", &["lattice.ring.sites=[20, 40]", "samples=2000", "expect=null"][..])
             }
             "tasep" => ("lattice", &["samples=200"][..]),
-            "heat" if name == "chip" => ("layers_xz", &[][..]),
-            "heat" => ("layers", &["time.end=\"0.01 ms\"", "time.outputs={\"count\": 2}"][..]),
+            "heat" if name == "chip" => ("body_xz", &[][..]),
+            "heat" => ("body", &["time.end=\"0.01 ms\"", "time.outputs={\"count\": 2}"][..]),
             "porous" => ("bed", &["time.end=2", "time.step=0.5", "expect=[]"][..]),
             _ => ("matrix", &[][..]),
         };

@@ -138,7 +138,7 @@ fn names_stay_text_in_every_solver() {
         let own = match solver {
             "photon" => format!("tallies.bodies={}", json!({ "score": "energy", "by": "body" })),
             "plate" => format!("probes={}", json!({ awkward_name(1): [0, 0] })),
-            "tasep" => "times=[20, 40]".into(),
+            "tasep" => "times=[20, 60]".into(),
             _ => "version=1".into(),
         };
         desk.json(&format!("run {scene} --device cpu --out {solver}"), &[&expect, &own]);

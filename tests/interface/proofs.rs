@@ -9,7 +9,7 @@ fn verify_prints_each_value_beside_its_reference() {
     let desk = Desk::new();
     let printed = desk.call("verify device.loops heat.nafems_t4 --device 0 --quick", &[]);
     printed.ends(0, "verified");
-    for words in ["verdict", "reference", "tolerance", "source", "NAFEMS", "turns made", "2 of 2 cases passed"] {
+    for words in ["verdict", "reference", "tolerance", "source", "a series", "turns made", "2 of 2 cases passed"] {
         assert!(printed.stdout.contains(words), "{words}: {}", printed.stdout);
     }
     let report = desk.json("verify linear --device cpu", &[]);
