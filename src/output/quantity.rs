@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shading;
 use crate::numerics::grid::{Grid, Line};
-use crate::scene::units::{LENGTH, NONE};
+use crate::scene::units::{LENGTH, NONE, TIME};
 
 /// The second axis of a list.
 const COLUMN: &str = "column";
@@ -82,6 +82,15 @@ impl Axis {
 
     pub fn points(name: &str, unit: &str, values: Vec<f64>) -> Self {
         Self { name: name.into(), coordinates: Coordinates::Points { unit: unit.into(), values } }
+    }
+
+    /// What people are shown. A run may have two axes of time, whose names tell only them apart.
+    pub fn title(&self) -> &str {
+        if matches!(&self.coordinates, Coordinates::Points { unit, .. } if unit == TIME.unit) {
+            "time"
+        } else {
+            &self.name
+        }
     }
 
     pub fn len(&self) -> usize {

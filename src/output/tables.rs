@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::stems::SIGMA;
 use super::{Coordinates, Quantity, Ranking, Study};
-use crate::scene::units::{TIME, Units};
+use crate::scene::units::Units;
 
 /// Users' text, which a spreadsheet must not take for a formula: not even one that splits cells at semicolons or tabs.
 fn text(text: &str) -> String {
@@ -71,9 +71,7 @@ pub(super) fn write_array(out: &mut dyn Write, result: &Quantity) -> io::Result<
 pub(super) fn write_series(out: &mut dyn Write, series: &[&Quantity]) -> io::Result<()> {
     let Coordinates::Points { unit, values } = &series[0].axes[0].coordinates else { return Ok(()) };
     let mut table = csv::Writer::from_writer(out);
-    // A run may have two axes of time, whose names tell only them apart.
-    let name = if unit == TIME.unit { "time" } else { &series[0].axes[0].name };
-    let mut columns = vec![(heading(name, unit), &values[..])];
+    let mut columns = vec![(heading(series[0].axes[0].title(), unit), &values[..])];
     for result in series {
         columns.push((result_heading(result, false), result.values()));
         columns.extend(result.sigmas().map(|sigmas| (result_heading(result, true), sigmas)));

@@ -48,6 +48,7 @@ fn doubtful_scenes_run_with_a_warning() {
         (r#"probes.radial.radius={"from": 800, "to": 900, "count": 2}"#, "nothing_crosses", "beyond the magnet"),
         (r#"probes.radial.radius={"from": 400, "to": 500, "count": 2}"#, "nothing_crosses", "were below its radii"),
         ("turn_counter.inner_radius=500", "nothing_crosses", "turn counter"),
+        ("fields.magnet.sector.outer_radius=25", "nothing_crosses", "all ions left a magnet"),
         ("harmonic=3", "wrong_harmonic", "takes 4"),
         (r#"space_charge={"nodes": 8, "every": 400}"#, "rare_solves", "between two solves"),
         (r#"fields.magnet.region={"from": [-30, -99, -9], "to": [99, 99, 9]}"#, "step_too_long", "hard edge of magnet"),
@@ -64,6 +65,27 @@ fn doubtful_scenes_run_with_a_warning() {
             summary.warnings()
         );
     }
+}
+
+#[test]
+fn a_solenoid_without_ends_is_warned_of_but_a_dipole_is_not() {
+    let is_warned = |magnetic: [f64; 3]| {
+        let keys = json!({
+            "fields": [{"uniform": {"magnetic": magnetic}, "region": {"from": [-1, -1, 0.1], "to": [1, 1, 0.3]}}],
+            "bunch": {"energy": 1, "direction": [0, 0, 1]}, "tracking": {"time": 1e-8, "steps": 10},
+        });
+        load(keys).unwrap().warnings().iter().any(|warning| warning.code() == "no_fringe")
+    };
+    assert!(is_warned([0.0, 0.0, 0.3]) && !is_warned([0.0, 0.3, 0.0]));
+}
+
+#[test]
+fn the_seed_is_a_key_of_the_scene() {
+    let position = |seed: &str| {
+        let small = ["bunch.particles=3", "tracking.turns=0.1", "closed_orbits=null", seed];
+        values(&finish(&example(CYCLOTRON, &small), &cpu()), "bunch.position").to_vec()
+    };
+    assert!(position("seed=2") == position("seed=2") && position("seed=2") != position("seed=3"));
 }
 
 #[test]

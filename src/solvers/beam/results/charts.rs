@@ -63,7 +63,7 @@ fn chart((name, title, y, wanted): &Chart, results: &[Quantity]) -> Option<Figur
     Some(figure(
         name,
         title,
-        Label::new(&axis.name, unit),
+        Label::new(axis.title(), unit),
         Label::new(y, &found[0].unit),
         found.iter().map(curve).collect(),
     ))

@@ -12,6 +12,7 @@ use crate::solvers::beam::fields::Oscillation;
 use crate::solvers::beam::model::{Model, Run};
 use crate::solvers::beam::moments::Moments;
 use crate::solvers::beam::monitors::Probe;
+use crate::solvers::beam::particle::LEFT_FIELD;
 
 const HARMONICS: usize = 4;
 const PHASE_BINS: usize = 72;
@@ -143,5 +144,7 @@ pub(super) fn warnings(tracked: &Tracked) -> impl Iterator<Item = Warning> {
     if is_finished && tracked.run.expects_turns && tracked.state.sums[monitors.turn_sums(1).start] == 0 {
         messages.push("no ion completed a turn at the turn counter".into());
     }
-    messages.into_iter().map(|message| Warning::new(CODE, message))
+    let have_left = losses::lost_to(tracked, LEFT_FIELD) == tracked.injected();
+    let hint = if have_left { "; all ions left a magnet, or a map that lacks \"outside\": \"no_field\"" } else { "" };
+    messages.into_iter().map(move |message| Warning::new(CODE, message + hint))
 }

@@ -8,7 +8,7 @@ use crate::solvers::Results;
 use crate::solvers::beam::particle::{FIRST_PART, STOPPED_IN_GAP};
 
 /// As the kernel counted them when they were lost.
-fn lost_to(tracked: &Tracked, fate: u32) -> f64 {
+pub(super) fn lost_to(tracked: &Tracked, fate: u32) -> f64 {
     tracked.state.sums[tracked.run.monitors.fate_sum(fate)] as f64
 }
 

@@ -16,10 +16,10 @@ use crate::solvers::beam::species::Species;
 const KINDS: [&str; 4] = ["gaussian", "uniform", "twiss", "list"];
 const COMMON_KEYS: [&str; 4] = ["current", "charge", "start_time", "continuous"];
 const REFERENCE_KEYS: [&str; 3] = ["energy", "position", "direction"];
-const DRAWING_KEYS: [&str; 3] = ["particles", "seed", "energy_spread"];
+const DRAWING_KEYS: [&str; 2] = ["particles", "energy_spread"];
 const MAX_PARTICLES: u64 = 100_000_000;
 
-pub(super) fn read(field: &Field, species: &Species, rf: Rf, findings: &mut Findings) -> Result<Bunch> {
+pub(super) fn read(field: &Field, species: &Species, rf: Rf, seed: u64, findings: &mut Findings) -> Result<Bunch> {
     field.keys(&[&KINDS[..], &COMMON_KEYS, &REFERENCE_KEYS, &DRAWING_KEYS].concat())?;
     let frequency = |key: &str| {
         let hint = "this needs an \"rf_frequency\"; for a DC beam, set \"continuous\" and choose any";
@@ -32,7 +32,7 @@ pub(super) fn read(field: &Field, species: &Species, rf: Rf, findings: &mut Find
         kind => {
             let (reference, direction) = reference(field, species)?;
             let period = period.map(|period| period * reference.velocity().length());
-            let ions = Ions::Drawn(distribution(field, kind, species, reference.momentum.length(), period)?);
+            let ions = Ions::Drawn(distribution(field, kind, species, reference.momentum.length(), period, seed)?);
             let start_time = quantity_or(field, "start_time", TIME, 0.0)?;
             Bunch { reference, direction, ions, charge: 0.0, start_time, delay: 0.0, half_turns: 0, continuous }
         }
@@ -68,6 +68,7 @@ fn distribution(
     species: &Species,
     momentum: f64,
     period: Option<f64>,
+    seed: u64,
 ) -> Result<Distribution> {
     let energy_spread = bunch.optional("energy_spread", |field| kinetic_energy(field, species))?.unwrap_or(0.0);
     if kind.is_some() || period.is_some() || energy_spread > 0.0 {
@@ -75,7 +76,7 @@ fn distribution(
     }
     let mut drawn = Distribution {
         count: bunch.count_or("particles", 1..=MAX_PARTICLES, 1)? as usize,
-        seed: bunch.count_or("seed", 0..=u64::MAX, 1)?,
+        seed,
         profile: Profile::Gaussian { cutoff: f64::INFINITY },
         size: DVec3::ZERO,
         divergence: DVec2::ZERO,

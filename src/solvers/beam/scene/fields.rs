@@ -2,9 +2,12 @@
 
 use std::f64::consts::FRAC_PI_2;
 
+use glam::DVec3;
+
 use super::sources;
 use super::values::{PLACEMENT_KEYS, corners, name, number_or, placement, positive, quantity_or};
 use crate::error::Result;
+use crate::output::Warning;
 use crate::scene::Field;
 use crate::scene::units::{ANGLE, FREQUENCY};
 use crate::solvers::beam::fields::{Fields, Mount, Oscillation, Shape, Source};
@@ -94,4 +97,16 @@ pub(super) fn read(
         fields.sources.push(Source { mount, shape });
     }
     Ok(Fields::new(fields.sources, fields.gaps))
+}
+
+/// A field along the beam that ends at a `region` is not free of divergence: a solenoid's ends are missing.
+pub(super) fn missing_fringes(fields: &Fields, direction: DVec3) -> impl Iterator<Item = Warning> {
+    fields.sources.iter().filter_map(move |Source { mount, shape }| {
+        let Shape::Uniform(field) = shape else { return None };
+        let magnetic = mount.to_world.transform_vector3(field.magnetic);
+        (mount.region.is_some() && magnetic.dot(direction).abs() > 0.5 * magnetic.length()).then(|| {
+            let cause = "has no radial field at its ends, and does not focus as a solenoid does; use an r-z map";
+            Warning::new("no_fringe", format!("{} {cause}", mount.name))
+        })
+    })
 }

@@ -21,7 +21,6 @@ pub(super) fn keys() -> Schema {
         .key("direction", direction(), "Of the reference ion.")
         .key("start_time", quantity(TIME), "Default 0.")
         .key("particles", count(), "Up to 1e8. A distribution needs it. Default: the reference ion alone.")
-        .with(forms::seed())
         .key("current", quantity(CURRENT), "A bunch carries this over the rf_frequency.")
         .key("charge", quantity(CHARGE), "In place of current: that of the bunch.")
         .key("energy_spread", quantity(ENERGY), "Gaussian, rms. Default 0.")

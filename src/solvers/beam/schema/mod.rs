@@ -20,6 +20,7 @@ pub(super) fn keys() -> Schema {
         .key("fields", fields::source().list(), "Their sum acts. What oscillates is its peak × cos(ωt + φ).")
         .key("closed_orbits", closed_orbits(), "Finds orbits and tunes in the static magnetic field.")
         .key("bunch", bunch::keys(), "The ions to track.")
+        .with(forms::seed())
         .key("tracking", tracking(), "The length of the run, in turns or as a time.")
         .key("space_charge", flag().or(space_charge()), "The bunch's own field. Default false.")
         .key("parts", part().list(), "What ions can hit. Up to 1000.")
