@@ -191,8 +191,10 @@ impl Expectation {
             require(value <= bound, format!("at most {}", show(bound)));
         }
         if let Some(limit) = self.max_sigma.map(|margin| margin.of(self.values.get(entry).copied().unwrap_or(value))) {
+            // A sampled zero had no score, and so has no relative error.
+            let is_unscored = value == 0.0 && sigma.is_some() && matches!(self.max_sigma, Some(Margin::Relative(_)));
             require(
-                sigma.unwrap_or(0.0) <= limit,
+                sigma.unwrap_or(0.0) <= limit && !is_unscored,
                 format!("error at most {}", units.show_roughly(limit, &result.unit)),
             );
         }

@@ -79,7 +79,7 @@ fn devices_and_materials_are_listed() {
         (&devices[0]["device"], &devices.as_array().unwrap().last().unwrap()["device"]),
         (&"0".into(), &"cpu".into())
     );
-    assert_eq!(desk.json("materials", &[]).as_array().unwrap().len(), 382);
+    assert_eq!(desk.json("materials", &[]).as_array().unwrap().len(), 383);
     assert_eq!(desk.json("materials Pb", &[])[0]["density"], "11.35 g/cm3");
     assert!(desk.call("materials iodide", &[]).stdout.contains("Sodium Iodide"));
 }

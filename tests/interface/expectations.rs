@@ -28,6 +28,9 @@ fn tolerances_errors_and_bounds_decide() {
         (r#""result": "source_energy", "value": "0.1 MeV""#, true),
         (r#""result": "source_energy", "value": 100.001"#, false),
         (r#""result": "tally.depth", "at_least": [0, 0, 0, 50]"#, false),
+        // No photon misses the slab.
+        (r#""result": "missed", "at_most": 0.1"#, true),
+        (r#""result": "missed", "at_most": 0.1, "max_sigma": "10 %""#, false),
         // A slab has no mass, and so no dose.
         (r#""result": "dose.disc", "at_least": "0 Gy""#, false),
     ] {

@@ -65,6 +65,7 @@ fn what_cannot_be_computed_is_refused() {
         (&[r#"materials.m={"mass_fractions": {"H": 0.5, "O": 0.4}, "density": "1 g/cm3"}"#], "add up to 0.9"),
         (&[r#"bodies.0.rotation={"axis": [1, 0, 0], "angle": 30}"#, "units=SI"], r#"30 has no unit; write "30 deg""#),
         (&["units=SI", "source.spectrum.lines.0.energy=100"], "100 has no unit"),
+        (&["units.dose_rate=µSv/h"], "doses are absorbed ones, in Gy"),
         (&["source.activity=1 MBq"], "only a point source has an activity"),
         (&["source.fluence=1 /cm2"], "only a disc or a rectangle has a fluence"),
         (&[r#"source.spectrum={"file": "s.csv", "energy_unit": "keV"}"#], "say what the second column holds"),
@@ -123,6 +124,16 @@ fn leaving_the_range_of_the_model_is_warned_of() {
     assert!(codes(&[]).is_empty());
     assert_eq!(codes(&["tallies=null", "bodies.0.shape.cylinder.z.1=10 um"]), ["electron_range"]);
     assert_eq!(codes(&["tallies.depth.bins.z.count=1000"]), ["electron_range"]);
+    // Cells in air are too thin, whatever lies outside their mesh.
+    let in_air = |z: &str| codes(&["surroundings=air", &format!("tallies.depth.bins.z={{\"edges\": {z}}}")]);
+    assert!(in_air("[0, 1]").is_empty());
+    assert_eq!([in_air("[50, 51]"), in_air("[-51, -50]")], [["electron_range"]; 2]);
+    let tube = [
+        r#"source.beam={"isotropic": {"position": [0, 0, -1]}}"#,
+        r#"source.spectrum={"groups": [{"from": 20, "to": 80, "intensity": 1e6}]}"#,
+    ];
+    assert_eq!(codes(&[tube[0], tube[1], "source.activity=1 GBq"]), ["unusual_value"]);
+    assert!(codes(&[tube[0], tube[1], "source.photon_rate=1e9 1/s"]).is_empty());
     assert_eq!(codes(&["bodies.0.material=Pb", "source.spectrum.lines.0.energy=1000"]), ["bremsstrahlung"]);
     assert_eq!(codes(&["surroundings=air", "source.beam.pencil.direction.2=-1"]), ["beam_misses"]);
     let foils = [0, 1000].map(|z| json!({"name": format!("at{z}"), "material": "Al", "position": [0, 0, z], "shape": {"slab": {"z": [0, 0.001]}}}));

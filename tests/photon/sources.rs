@@ -101,6 +101,33 @@ fn an_activity_gives_one_dose_rate_however_the_source_is_collimated() {
 }
 
 #[test]
+fn any_beam_takes_a_number_of_photons() {
+    for strength in [json!({"photons": 6e10}), json!({"photon_rate": "1e9 1/s", "duration": "1 min"})] {
+        let mut source = pencil([0.0, 0.0, -1.0], [0.0, 0.0, 1.0], 100.0);
+        source.as_object_mut().unwrap().extend(strength.as_object().unwrap().clone());
+        let tallies = json!({"all": {"score": "energy"}});
+        let summary =
+            run(json!({"bodies": slab("PMMA", 1.0), "source": source, "histories": 1e4, "tallies": tallies}), &cpu());
+        assert_exact((one(&summary, "tally_total.all").0, 0.0), 6e10 * one(&summary, "tally.all").0, 1e-12, "total");
+    }
+}
+
+#[test]
+fn a_body_that_no_photon_reaches_is_warned_of() {
+    let is_warned = |lead: f64| {
+        let bodies = json!([
+            {"name": "wall", "material": "Pb", "shape": {"slab": {"z": [0, lead]}}},
+            {"name": "person", "material": "water", "shape": {"slab": {"z": [10, 20]}}},
+        ]);
+        let keys =
+            json!({"bodies": bodies, "source": pencil([0.0, 0.0, -1.0], [0.0, 0.0, 1.0], 100.0), "histories": 1e4});
+        has_warning(&run(keys, &cpu()), "few_scores")
+    };
+    // 0.6 and 60 mean free paths.
+    assert!(!is_warned(0.01) && is_warned(1.0));
+}
+
+#[test]
 fn a_fluence_gives_a_dose_and_leaves_results_per_photon_alone() {
     let with = |strength: Option<&str>| {
         let mut source = json!({"beam": {"disc": {"center": [0, 0, -1], "radius": 2, "direction": [0, 0, 1]}}, "spectrum": {"lines": [{"energy": 30}]}});

@@ -62,6 +62,7 @@ pub(crate) const HEAT_CAPACITY: Dimension = named("heat_capacity", "J/m3/K", "J/
 pub(crate) const HEAT_FLUX: Dimension = named("heat_flux", "W/m2", "W/m2");
 pub(crate) const HEAT_TRANSFER: Dimension = named("heat_transfer", "W/m2/K", "W/m2/K");
 pub(crate) const POWER_DENSITY: Dimension = named("power_density", "W/m3", "W/m3");
+pub(crate) const RATE: Dimension = named("", "1/s", "1/s");
 pub(crate) const ANGLE: Dimension = named("", "rad", "deg");
 
 pub(super) const NAMED: [Dimension; 30] = [

@@ -196,6 +196,10 @@ fn symbol(word: &str) -> Parsed {
     }
     if word.is_empty() {
         return Err(None);
+    } else if word.ends_with("Sv") || word.ends_with("rem") || ["R", "mR", "uR"].contains(&word) {
+        return Err(Some(format!("{word} is not supported: doses are absorbed ones, in Gy")));
+    } else if ["π", "pi"].contains(&word) {
+        return Err(Some("leave π out: an emittance is an rms one, such as \"5 mm mrad\"".into()));
     }
     let symbols: Vec<String> = all.map(|((prefix, _), unit)| format!("{prefix}{}", unit.0)).collect();
     let symbols: Vec<&str> = symbols.iter().map(String::as_str).collect();

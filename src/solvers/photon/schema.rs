@@ -4,7 +4,7 @@ use super::geometry::solid::FACES;
 use super::tally::SCORES;
 use crate::scene::schema::forms::{self, bins, direction, length, point};
 use crate::scene::schema::{Schema, amount, count, number, object, quantity, such_as, text, words};
-use crate::scene::units::{ACTIVITY, ANGLE, AREA, DENSITY, ENERGY, FLUENCE, FLUENCE_RATE, LENGTH, TIME};
+use crate::scene::units::{ACTIVITY, ANGLE, AREA, DENSITY, ENERGY, FLUENCE, FLUENCE_RATE, LENGTH, RATE, TIME};
 
 pub(super) fn keys() -> Schema {
     let target = forms::selection().required("relative", amount(), "The standard error that every value must reach.");
@@ -72,9 +72,11 @@ fn source() -> Schema {
         .required("beam", beam(), "Where photons start, and which way they go.")
         .required("spectrum", spectrum(), "Lines, groups or a file, from 1 keV to 20 MeV.")
         .key("activity", quantity(ACTIVITY), "Of a point source, into 4π. Intensities are then photons per decay.")
+        .key("photon_rate", quantity(RATE), "Photons of the beam per unit time.")
+        .key("photons", number(), "Photons of the beam, over the exposure.")
         .key("fluence_rate", quantity(FLUENCE_RATE), "Across a disc or a rectangle.")
         .key("fluence", quantity(FLUENCE), "Across a disc or a rectangle.")
-        .key("duration", quantity(TIME), "Turns an activity or a fluence rate into totals.")
+        .key("duration", quantity(TIME), "Turns an activity or a rate into totals.")
 }
 
 fn beam() -> Schema {

@@ -183,7 +183,9 @@ impl Simulation for PhotonSimulation<'_> {
     fn results(&mut self) -> Result<Results> {
         self.collect()?;
         let batches = self.batches.with_head();
-        let mut warnings = results::run_warnings(&batches);
+        let histories = results::histories(batches.samples());
+        let quantities = Vec::from_iter(self.recipes.iter().map(|recipe| recipe.evaluate(&batches)).chain([histories]));
+        let mut warnings = results::run_warnings(self.model, &batches, &quantities);
         if let Some(target) =
             self.model.setup.stop.uncertainty.as_ref().filter(|target| self.target_error() > target.relative)
         {
@@ -195,11 +197,10 @@ impl Simulation for PhotonSimulation<'_> {
                 format!("the run ended before {} reached its target uncertainty: {reached}", target.selection);
             warnings.push(Warning::new("uncertainty_not_reached", message));
         }
-        let histories = results::histories(batches.samples());
         let mut times = self.times.clone();
         times.merge(&self.kernels.times());
         Ok(Results {
-            quantities: self.recipes.iter().map(|recipe| recipe.evaluate(&batches)).chain([histories]).collect(),
+            quantities,
             checks: vec![results::energy_balance(self.model, &batches)],
             notes: self.ending().into_iter().collect(),
             warnings,

@@ -11,7 +11,11 @@ use super::AVOGADRO_BARN;
 use super::data::DATA;
 use super::element::{EdgedCurve, Element};
 
-const ALIASES: [(&str, &str); 2] = [("air", "Air, Dry (near sea level)"), ("water", "Water, Liquid")];
+const ALIASES: [(&str, &str); 3] = [
+    ("air", "Air, Dry (near sea level)"),
+    ("water", "Water, Liquid"),
+    ("PMMA", "Polymethyl Methacrylate (Lucite, Perspex)"),
+];
 /// By atomic number. Other spellings follow a slash.
 const ELEMENT_NAMES: &str = "hydrogen helium lithium beryllium boron carbon nitrogen oxygen fluorine neon sodium \
     magnesium aluminium/aluminum silicon phosphorus sulfur/sulphur chlorine argon potassium calcium scandium titanium \

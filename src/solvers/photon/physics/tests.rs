@@ -104,7 +104,7 @@ fn formulas_give_mass_fractions() {
     for formula in ["", "nai", "Xx", "Ca(OH", "H0", "H2O)", "Es", "H1.2.3"] {
         assert!(Composition::from_formula(formula).is_err(), "{formula}");
     }
-    assert_eq!(built_in_names().into_iter().filter_map(built_in).count(), 3 + 98 + 101 + 180);
+    assert_eq!(built_in_names().into_iter().filter_map(built_in).count(), 4 + 98 + 101 + 180);
 }
 
 proptest! {

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::formats::number::significant;
 use crate::numerics::batches::{Batches, Estimate};
 use crate::output::{Check, Quantity};
-use crate::scene::units::{DOSE, DOSE_RATE, ENERGY, MASS, NONE};
+use crate::scene::units::{DOSE, DOSE_RATE, ENERGY, MASS, NONE, RATE};
 
 /// Of the emitted energy, for rounding in single precision.
 const BALANCE_TOLERANCE: f64 = 1e-5;
@@ -192,7 +192,7 @@ fn constants(model: &Model) -> Vec<Quantity> {
             NONE,
             solid_angle.map(|_| model.aimed_fraction),
         ),
-        ("photon_rate", "Source photons per unit time", "1/s", source.strength.photons_per_second),
+        ("photon_rate", "Source photons per unit time", RATE.unit, source.strength.photons_per_second),
         ("photons", "Source photons over the whole exposure", NONE, source.strength.photons),
     ];
     let facts = facts

@@ -2,12 +2,13 @@
 
 use crate::formats::number::significant;
 use crate::numerics::batches::{Batches, MIN_BATCHES};
-use crate::output::Warning;
+use crate::output::{Quantity, Warning};
+use crate::solvers::photon::geometry::solid::Solid;
 use crate::solvers::photon::model::Model;
 use crate::solvers::photon::physics::{electron_range, radiation_yield};
-use crate::solvers::photon::scene::COLLISION_CAP;
+use crate::solvers::photon::scene::{COLLISION_CAP, Source};
 use crate::solvers::photon::tally::layout::Counter;
-use crate::solvers::photon::tally::{Coordinate, Event, Tally};
+use crate::solvers::photon::tally::{Coordinate, Event, Tally, TallyAxis};
 
 /// Bremsstrahlung is worth a warning from this share of an electron's energy on.
 const NOTABLE_RADIATION: f64 = 0.02;
@@ -15,6 +16,10 @@ const NOTABLE_RADIATION: f64 = 0.02;
 const NOTABLE_ROUNDING: f64 = 1e-3;
 /// Rounding a position by this many mean free paths begins to bias what escapes.
 const NOTABLE_DEPTH: f64 = 0.03;
+/// The relative error of about ten scores. From fewer, the error itself cannot be trusted.
+const FEW_SCORES: f64 = 0.3;
+/// More than a whole chain of nuclides emits.
+const MOST_PER_DECAY: f64 = 20.0;
 
 /// One warning for all the `names` that share a fault.
 fn about(code: &'static str, names: Vec<&str>, fault: &str) -> Option<Warning> {
@@ -33,15 +38,15 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
             .map(|region| &*setup.bodies[region].name)
             .collect()
     };
-    let hidden = |region: usize| model.volumes[region].is_some_and(|volume| volume.mean == 0.0);
-    let has_matter = |region: usize| !setup.material(region).is_vacuum() && !hidden(region);
+    let (hidden, has_matter) = (|region| is_hidden(model, region), |region| has_matter(model, region));
     let energy = setup.source.spectrum.max_energy();
     let range = electron_range(energy);
     let below_range =
         |region: usize, thickness: f64| has_matter(region) && thickness * setup.material(region).density < range;
     let fine_meshes = setup.tallies.iter().filter(|tally| {
-        let scored = tally.regions(setup.bodies.len());
+        let scored = tally.regions(setup.bodies.len()).filter(|&region| may_reach(tally, &setup.solids[region]));
         let densest = scored.max_by(|&a, &b| setup.material(a).density.total_cmp(&setup.material(b).density));
+        let densest = densest.or((!tally.is_within_bodies()).then_some(setup.bodies.len()));
         tally.score.event() == Event::Deposit && densest.is_some_and(|region| below_range(region, finest_cell(tally)))
     });
     let out_of_equilibrium = format!(
@@ -55,7 +60,6 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
             [Coordinate::Energy, Coordinate::SourceEnergy].into_iter().filter_map(|coordinate| tally.axis(coordinate));
         axes.any(|axis| lines().any(|line| line.low == axis.edges[axis.len()]))
     };
-    let has_activity = setup.source.strength.photons_per_second.is_some() && setup.source.beam.area().is_none();
     let origin = model.origin();
     let too_thin = |region: usize| {
         let solid = &setup.solids[region];
@@ -89,13 +93,46 @@ pub(crate) fn scene_warnings(model: &Model) -> Vec<Warning> {
             setup.tallies.iter().filter(|tally| ends_on_a_line(tally)).map(|tally| &*tally.name).collect(),
             "its bins end at the energy of a source line, which so falls outside: bins are [low, high)",
         ),
-        (has_activity && lines().any(|line| line.intensity > 2.0)).then(|| {
-            Warning::new("unusual_value", "a line has over 2 photons per decay; write a percentage as \"85.1 %\"")
-        }),
+        too_many_per_decay(&setup.source).map(|message| Warning::new("unusual_value", message)),
     ]
     .into_iter()
     .flatten()
     .collect()
+}
+
+fn is_hidden(model: &Model, region: usize) -> bool {
+    model.volumes.get(region).copied().flatten().is_some_and(|volume| volume.mean == 0.0)
+}
+
+fn has_matter(model: &Model, region: usize) -> bool {
+    !model.setup.material(region).is_vacuum() && !is_hidden(model, region)
+}
+
+fn too_many_per_decay(Source { spectrum, strength, .. }: &Source) -> Option<String> {
+    if !strength.is_activity {
+        None
+    } else if spectrum.pieces.iter().any(|piece| piece.low == piece.high && piece.intensity > 2.0) {
+        Some("a line has over 2 photons per decay; write a percentage as \"85.1 %\"".into())
+    } else {
+        let total = significant(spectrum.total, 3);
+        (spectrum.total > MOST_PER_DECAY).then(|| {
+            format!("the spectrum has {total} photons per decay; if its scale is arbitrary, give a \"photon_rate\"")
+        })
+    }
+}
+
+/// False only if the box about `solid` lies wholly outside the mesh.
+fn may_reach(tally: &Tally, solid: &Solid) -> bool {
+    let corners = solid.corners().map(|corner| tally.to_local.transform_point3(corner));
+    let center = tally.to_local.transform_point3(solid.center());
+    let meets = |axis: &TallyAxis| {
+        let values = corners.map(|corner| axis.coordinate.of(corner));
+        let highest = values.into_iter().fold(f64::MIN, f64::max);
+        // A radius is convex, and so never falls further from the centre than it rises on the opposite side.
+        let lowest = 2.0 * axis.coordinate.of(center) - highest;
+        highest > axis.edges[0] && lowest < axis.edges[axis.len()]
+    };
+    solid.is_slab() || tally.spatial_axes().all(meets)
 }
 
 fn finest_cell(tally: &Tally) -> f64 {
@@ -112,7 +149,26 @@ fn thickness(model: &Model, region: usize) -> f64 {
     }
 }
 
-pub(crate) fn run_warnings(batches: &Batches) -> Vec<Warning> {
+/// Bodies and tallies that hardly any history has reached. With no score, a result reads 0 ± 0.
+fn few_scores(model: &Model, results: &[Quantity]) -> Option<Warning> {
+    let setup = &model.setup;
+    let bodies = setup.regions_as_listed().into_iter().filter(|&region| has_matter(model, region));
+    let bodies = bodies.map(|region| format!("absorbed_energy.{}", setup.bodies[region].name));
+    let watched = Vec::from_iter(bodies.chain(setup.tallies.iter().map(|tally| format!("tally.{}", tally.name))));
+    let is_starved = |result: &&Quantity| {
+        let is_rare = |(index, &value): (usize, &f64)| {
+            value == 0.0 || result.sigma(index).is_some_and(|sigma| sigma > FEW_SCORES * value)
+        };
+        watched.contains(&result.name) && result.values.iter().enumerate().all(is_rare)
+    };
+    about(
+        "few_scores",
+        results.iter().filter(is_starved).map(Quantity::name).collect(),
+        "few histories scored, or none; the true value may lie far above this one and its error",
+    )
+}
+
+pub(crate) fn run_warnings(model: &Model, batches: &Batches, results: &[Quantity]) -> Vec<Warning> {
     let counted = [
         (Counter::Capped, "collision_cap", format!("photons were dropped after {COLLISION_CAP} collisions")),
         (
@@ -137,5 +193,6 @@ pub(crate) fn run_warnings(batches: &Batches) -> Vec<Warning> {
             format!("no errors are given: the run made fewer than {MIN_BATCHES} batches"),
         ));
     }
+    warnings.extend(few_scores(model, results));
     warnings
 }

@@ -6,9 +6,12 @@ use glam::{DMat3, DVec2, DVec3};
 
 use super::{CM_PER_M, point, size};
 use crate::error::Result;
-use crate::scene::{Field, Place, frame_along, units};
+use crate::scene::units::{self, Dimension};
+use crate::scene::{Field, Place, frame_along};
 use crate::solvers::photon::beam::{Beam, Spread};
 use crate::solvers::photon::spectrum::{Intensity, Piece, Spectrum};
+
+const STRENGTHS: [&str; 5] = ["activity", "photon_rate", "photons", "fluence_rate", "fluence"];
 
 pub(crate) struct Source {
     pub beam: Beam,
@@ -22,11 +25,13 @@ pub(crate) struct Source {
 pub(crate) struct Strength {
     pub photons_per_second: Option<f64>,
     pub photons: Option<f64>,
+    /// Whether the spectrum's intensities count as photons per decay.
+    pub is_activity: bool,
 }
 
 impl Source {
     pub(super) fn read(field: &Field) -> Result<Self> {
-        field.keys(&["beam", "spectrum", "activity", "fluence", "fluence_rate", "duration"])?;
+        field.keys(&[&["beam", "spectrum", "duration"][..], &STRENGTHS].concat())?;
         let beam_field = field.require("beam")?;
         let (beam, spectrum) = (beam(&beam_field)?, spectrum(&field.require("spectrum")?)?);
         Ok(Self { strength: strength(field, &beam, &spectrum)?, beam, spectrum, place: beam_field.place() })
@@ -112,25 +117,30 @@ fn strength(source: &Field, beam: &Beam, spectrum: &Spectrum) -> Result<Strength
     let area = |field: &Field| {
         let area = beam.area().map(|area| area / CM_PER_M.powi(2));
         area.ok_or_else(|| {
-            field.error("only a disc or a rectangle has a fluence; a point source takes an \"activity\"")
+            field.error("only a disc or a rectangle has a fluence; any beam takes \"photons\" or a \"photon_rate\"")
         })
     };
     let mut strength = Strength::default();
-    match source.at_most_one(&["activity", "fluence", "fluence_rate"])? {
+    match source.at_most_one(&STRENGTHS)? {
         Some(("activity", field)) => {
             let share = beam.solid_angle_fraction();
             let share = share.ok_or_else(|| {
-                field.error("only a point source has an activity; a disc or a rectangle takes a \"fluence\"")
+                field.error("only a point source has an activity: isotropic, cone or collimated; any beam takes a \"photon_rate\"")
             })?;
             strength.photons_per_second = Some(field.positive(units::ACTIVITY)? * spectrum.total * share);
+            strength.is_activity = true;
         }
+        Some(("photon_rate", field)) => strength.photons_per_second = Some(field.positive(units::RATE)?),
+        Some(("photons", field)) => strength.photons = Some(field.positive(Dimension::of(units::NONE))?),
         Some(("fluence", field)) => strength.photons = Some(field.positive(units::FLUENCE)? * area(&field)?),
         Some((_, field)) => strength.photons_per_second = Some(field.positive(units::FLUENCE_RATE)? * area(&field)?),
         None => {}
     }
     if let Some(duration) = source.get("duration") {
         let rate = strength.photons_per_second;
-        let rate = rate.ok_or_else(|| duration.error("a duration needs an \"activity\" or a \"fluence_rate\""))?;
+        let rate = rate.ok_or_else(|| {
+            duration.error("a duration needs an \"activity\", a \"photon_rate\" or a \"fluence_rate\"")
+        })?;
         strength.photons = Some(rate * duration.positive(units::TIME)?);
     }
     Ok(strength)

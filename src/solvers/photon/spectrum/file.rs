@@ -6,7 +6,7 @@ use super::{MAX_ENERGY, MIN_ENERGY, Piece, Spectrum};
 use crate::error::{Error, Result};
 use crate::formats::columns::{self, Columns, Row};
 use crate::formats::heading::Column;
-use crate::formats::number::{significant, tidy};
+use crate::formats::number::tidy;
 use crate::scene::units::{self, ENERGY};
 
 /// What the second column of a spectrum file holds.
@@ -61,8 +61,7 @@ fn read_rows(path: &Path, unit: f64) -> Result<Vec<Row<2>>> {
     if let Some(stated) = &headings[0].unit
         && units::factor(stated, ENERGY).is_ok_and(|size| tidy(size / unit) != 1.0)
     {
-        let given = significant(unit, 6);
-        return Err(Error::within(path, format!(": its energies are in {stated}, but the unit given is {given} keV")));
+        return Err(Error::within(path, format!(": its energies are in {stated}, but another unit was given")));
     }
     rows.iter_mut().for_each(|row| row.values[0] = tidy(row.values[0] * unit));
     Ok(rows)
@@ -109,7 +108,7 @@ mod tests {
             assert_eq!(read(text, Intensity::Lines).unwrap().mean_energy(), 40.0, "{text}");
         }
         let error = read("E [MeV],N\n1,1\n5,3", Intensity::Lines).unwrap_err();
-        assert!(error.ends_with("its energies are in MeV, but the unit given is 1 keV"), "{error}");
+        assert!(error.ends_with("its energies are in MeV, but another unit was given"), "{error}");
     }
 
     proptest! {
