@@ -9,6 +9,9 @@ use super::Gpu;
 use crate::error::{Error, Result};
 use crate::formats::number::bytes;
 
+/// wgpu keeps a copy of what is written, often on the card, until it has arrived. So much goes at a time.
+pub(super) const UPLOAD_BYTES: usize = 16 << 20;
+
 /// A clone is the same memory.
 #[derive(Clone)]
 pub(crate) struct Buffer<T> {
@@ -75,7 +78,18 @@ impl Gpu {
 
     /// The same, from the element `first` on.
     pub fn write_from<T: Pod>(&self, buffer: &Buffer<T>, first: usize, contents: &[T]) {
-        self.queue.write_buffer(&buffer.raw, (first * size_of::<T>()) as u64, bytemuck::cast_slice(contents));
+        self.upload(&buffer.raw, first * size_of::<T>(), bytemuck::cast_slice(contents));
+    }
+
+    fn upload(&self, buffer: &wgpu::Buffer, start: usize, contents: &[u8]) {
+        for (offset, piece) in (start..).step_by(UPLOAD_BYTES).zip(contents.chunks(UPLOAD_BYTES)) {
+            self.queue.write_buffer(buffer, offset as u64, piece);
+            if piece.len() == UPLOAD_BYTES {
+                let wait = wgpu::PollType::Wait { submission_index: self.queue.submit([]), timeout: None };
+                // A fault is reported by the next read-back.
+                self.device.poll(wait).ok();
+            }
+        }
     }
 
     /// Refuses `count` things that take so many bytes `each` of one storage buffer, and says how many would fit.

@@ -29,7 +29,9 @@ pub(crate) struct Gpu {
 impl Gpu {
     /// No binding is larger than `largest_binding`, in bytes.
     pub(super) fn open(adapter: &wgpu::Adapter, info: DeviceInfo, largest_binding: u64) -> Result<Self> {
-        let mut descriptor = wgpu::DeviceDescriptor::default();
+        // The default blocks of 256 MiB can stay nearly half empty.
+        let memory_hints = wgpu::MemoryHints::MemoryUsage;
+        let mut descriptor = wgpu::DeviceDescriptor { memory_hints, ..Default::default() };
         if !info.portable {
             descriptor.required_features = adapter.features() & ACCELERATORS;
             descriptor.required_limits = adapter.limits();

@@ -5,8 +5,9 @@ mod faults;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::buffer::UPLOAD_BYTES;
 use super::device::choose;
-use super::{DeviceInfo, Gpu, Pacer};
+use super::{DeviceInfo, Gpu, Pacer, Stream};
 
 fn gpus() -> impl Iterator<Item = &'static Arc<Gpu>> {
     crate::testing::gpus().iter().map(|device| device.gpu().expect("WGPHYS_TEST_DEVICE must be an adapter"))
@@ -31,6 +32,16 @@ fn a_portable_device_has_no_features_and_the_default_limits() {
         (portable.features(), portable.limits()),
         (wgpu::Features::CORE_FEATURES_AND_LIMITS, wgpu::Limits::default())
     );
+}
+
+#[test]
+fn an_upload_of_several_pieces_arrives_whole() {
+    let words = Vec::from_iter(1..=(2 * UPLOAD_BYTES / 4 + 7) as u32);
+    for gpu in gpus() {
+        let buffer = gpu.storage("the words", words.len() + 5).unwrap();
+        gpu.write_from(&buffer, 3, &words);
+        assert!(Stream::new(gpu).unwrap().read(&buffer).unwrap() == [&[0; 3], &words[..], &[0; 2]].concat());
+    }
 }
 
 #[test]
