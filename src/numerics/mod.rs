@@ -8,6 +8,7 @@ pub(crate) mod cg;
 pub(crate) mod communicator;
 mod dense;
 pub(crate) mod fft;
+pub(crate) mod fixed;
 pub(crate) mod grid;
 pub(crate) mod multigrid;
 pub(crate) mod random;

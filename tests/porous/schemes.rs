@@ -145,3 +145,17 @@ fn a_stopped_run_goes_on_to_the_same_results_on_any_device() {
         }
     }
 }
+
+/// In such short steps the oxygen changes by less than an f64 can hold, but not by less than its fixed point can.
+#[test]
+fn a_run_that_is_resumed_at_every_output_keeps_every_bit() {
+    let scene = load(hot_spot(9, json!({"end": 0.04, "step": 1e-3, "outputs": {"count": 4}}))).unwrap();
+    let mut resumed = scene.run(gpu(), |_| ControlFlow::Break(())).unwrap();
+    assert_eq!(resumed.status(), Status::Partial);
+    while let Some(checkpoint) = resumed.checkpoint() {
+        resumed = scene.resume(checkpoint, gpu(), |_| ControlFlow::Break(())).unwrap();
+    }
+    for (ours, unbroken) in resumed.results().iter().zip(finish(&scene, gpu()).results()) {
+        assert_eq!(format!("{ours:?}"), format!("{unbroken:?}"));
+    }
+}

@@ -37,7 +37,12 @@ pub(super) trait Kernels {
 
     fn state(&mut self) -> Result<State>;
 
-    fn set_state(&mut self, state: &State);
+    /// Of each field in turn, what its fixed point holds beyond the f64 of `state`; or nothing.
+    fn remainders(&mut self) -> Result<Vec<f64>> {
+        Ok(Vec::new())
+    }
+
+    fn set_state(&mut self, state: &State, remainders: &[f64]);
 
     fn times(&self) -> StageTimes {
         StageTimes::default()

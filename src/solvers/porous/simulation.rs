@@ -99,22 +99,33 @@ impl Simulation for PorousSimulation<'_> {
 
     fn save(&mut self) -> Result<Vec<u8>> {
         let (own, seconds, log) = (self.kernels.state()?, [self.elapsed.as_secs_f64()], self.log.save());
-        let pace = bytemuck::cast_slice(std::slice::from_ref(&self.pace));
-        Ok(state::pack(&[own.lists(), vec![pace, &seconds], log.iter().map(Vec::as_slice).collect()].concat()))
+        let (pace, remainders) = (bytemuck::cast_slice(std::slice::from_ref(&self.pace)), self.kernels.remainders()?);
+        Ok(state::pack(
+            &[own.lists(), vec![pace, &seconds, &remainders], log.iter().map(Vec::as_slice).collect()].concat(),
+        ))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {
         let lengths =
             Vec::from_iter(self.model.initial.lists().iter().map(|list| list.len()).chain([size_of::<Pace>() / 8, 1]));
-        let [solid, gas, oxygen, conversion, pressure, density, flux, burnt, given, pace, seconds, log @ ..] =
-            state::unpack::<16>(saved, std::array::from_fn(|i| lengths.get(i).copied()))?;
-        self.log.restore(log).ok_or_else(state::misfit)?;
-        self.kernels.set_state(&State {
-            fields: [solid, gas, oxygen, conversion, pressure, density],
+        let [
+            solid,
+            gas,
+            oxygen,
+            conversion,
+            pressure,
+            density,
             flux,
             burnt,
             given,
-        });
+            pace,
+            seconds,
+            remainders,
+            log @ ..,
+        ] = state::unpack::<17>(saved, std::array::from_fn(|i| lengths.get(i).copied()))?;
+        self.log.restore(log).ok_or_else(state::misfit)?;
+        let fields = [solid, gas, oxygen, conversion, pressure, density];
+        self.kernels.set_state(&State { fields, flux, burnt, given }, &remainders);
         (self.pace, self.exports) = (bytemuck::cast_slice(&pace)[0], Vec::new());
         self.elapsed = Duration::try_from_secs_f64(seconds[0]).unwrap_or_default();
         Ok(())

@@ -17,6 +17,7 @@ use super::passes::Pass;
 use super::survey::{Extremes, Report};
 use crate::error::Result;
 use crate::gpu::{Dispatches, Gpu, Real, Slots, StageTimes, Stream};
+use crate::numerics::fixed::Quantum;
 use layout::Layout;
 use operations::{Divided, Operations, Steppers};
 
@@ -30,7 +31,7 @@ pub(super) struct GpuKernels<'a, T> {
     body: &'a Body,
     layout: Layout,
     /// Of the wide state; `None` for floats.
-    quantum: Option<f64>,
+    quantum: Option<Quantum>,
     stream: Stream,
     slots: Slots<T>,
     /// What waits to be submitted, and the uniform of each of its operations.
@@ -49,10 +50,6 @@ pub(super) fn memory(model: &Model, transient: &Transient) -> usize {
     layout.unknowns(&layout.layers()) * (2 * state + 5 + real * vectors)
 }
 
-fn nearest_count(level: f64, quantum: f64) -> i64 {
-    (level / quantum).round() as i64
-}
-
 impl<'a, T: Real> GpuKernels<'a, T> {
     pub fn new(model: &'a Model, transient: &Transient, gpu: &Arc<Gpu>) -> Result<Self> {
         let layout = Layout::fitted(model, gpu)?;
@@ -62,7 +59,7 @@ impl<'a, T: Real> GpuKernels<'a, T> {
             gpu: gpu.clone(),
             body: &model.body,
             layout,
-            quantum: (model.precision == Precision::Wide).then(|| tables::quantum(transient.largest)),
+            quantum: (model.precision == Precision::Wide).then(|| Quantum(tables::quantum(transient.largest))),
             stream: Stream::new(gpu)?,
             slots,
             queued: Vec::new(),
@@ -173,7 +170,7 @@ impl<T: Real> Kernels for GpuKernels<'_, T> {
     fn state(&mut self) -> Result<[Vec<f64>; 2]> {
         let Operations { states, peaks, .. } = &*self.operations.clone();
         let levels = match self.quantum {
-            Some(quantum) => self.read(&states[self.accepted], |&count: &i64| count as f64 * quantum),
+            Some(quantum) => self.read(&states[self.accepted], |&count| quantum.value(count)),
             None => self.read(&states[self.accepted], |&level: &T| level.into()),
         }?;
         Ok([levels, self.read(peaks, |&peak: &f32| peak.into())?])
@@ -181,16 +178,13 @@ impl<T: Real> Kernels for GpuKernels<'_, T> {
 
     fn remainders(&mut self) -> Result<Vec<f64>> {
         let Some(quantum) = self.quantum else { return Ok(Vec::new()) };
-        let remainder = |&count: &i64| (count - nearest_count(count as f64 * quantum, quantum)) as f64;
-        self.read(&self.operations.clone().states[self.accepted], remainder)
+        self.read(&self.operations.clone().states[self.accepted], |&count| quantum.remainder(count))
     }
 
     fn set_state(&mut self, levels: &[f64], peaks: &[f64], remainders: &[f64]) {
         let state = &self.operations.states[self.accepted];
         match self.quantum {
-            Some(quantum) => self.write(state, |i| {
-                nearest_count(levels[i], quantum).saturating_add(remainders.get(i).map_or(0, |&own| own as i64))
-            }),
+            Some(quantum) => self.write(state, |i| quantum.count(levels[i], remainders.get(i))),
             None => self.write(state, |i| T::nearest(levels[i])),
         }
         self.write(&self.operations.peaks, |i| peaks[i] as f32);

@@ -116,7 +116,7 @@ impl Kernels for CpuKernels<'_> {
         Ok(self.state.clone())
     }
 
-    fn set_state(&mut self, state: &State) {
+    fn set_state(&mut self, state: &State, _: &[f64]) {
         self.state = state.clone();
     }
 }

@@ -12,6 +12,7 @@ use super::state::State;
 use super::survey::{Record, Survey};
 use crate::error::Result;
 use crate::gpu::{Buffer, Dispatch, Gpu, Real, StageTimes, Stream};
+use crate::numerics::fixed::Quantum;
 use crate::numerics::structured::MAX_CYCLES;
 use crate::numerics::structured::gpu::{self as structured, Multigrid, Solve};
 use tables::{FLOWS, QUANTA, SURVEYED, UNSOLVED, WORKGROUP_SIZE};
@@ -98,7 +99,7 @@ impl<'a> GpuKernels<'a> {
             solves: methods.iter().map(|&method| multigrid.solve(gpu, method)).collect::<Result<_>>()?,
             room: [FIRST_CYCLES; 4],
         };
-        own.set_state(initial);
+        own.set_state(initial, &[]);
         // The upload belongs to the start.
         own.stream.read(&own.ledger)?;
         Ok(own)
@@ -153,6 +154,15 @@ impl<'a> GpuKernels<'a> {
         }
     }
 
+    fn read_fields(&mut self, convert: impl Fn(Quantum, i64) -> f64 + Sync) -> Result<[Vec<f64>; 6]> {
+        let (cells, counts) = (self.reactor.grid.cells, self.stream.read(&self.state)?);
+        let first = self.old_half * QUANTA.len();
+        Ok(std::array::from_fn(|field| {
+            let (own, quantum) = (&counts[(first + field) * cells..][..cells], tables::quantum(field));
+            own.par_iter().with_min_len(1 << 16).map(|&count| convert(quantum, count)).collect()
+        }))
+    }
+
     /// With the record of a rejected step last, if there is one, and its fault.
     fn batch(&mut self, steps: &[Step]) -> Result<(Vec<Record>, Option<Option<Fault>>)> {
         self.gpu.write(&self.schedule, &Vec::from_iter(steps.iter().flat_map(tables::step)));
@@ -200,22 +210,24 @@ impl Kernels for GpuKernels<'_> {
 
     fn state(&mut self) -> Result<State> {
         let (cells, faces, half) = (self.reactor.grid.cells, self.reactor.faces(), self.old_half);
-        let (counts, work) = (self.stream.read(&self.state)?, self.stream.read(&self.work)?);
-        let field = |field: usize| {
-            let (own, quantum) = (&counts[(half * QUANTA.len() + field) * cells..][..cells], 2f64.powi(QUANTA[field]));
-            own.par_iter().with_min_len(1 << 16).map(|&count| count as f64 * quantum).collect()
-        };
+        let (fields, work) = (self.read_fields(Quantum::value)?, self.stream.read(&self.work)?);
         Ok(State {
-            fields: std::array::from_fn(field),
+            fields,
             flux: f32::widen(&work[half * faces..][..faces]),
             burnt: f32::widen(&work[2 * faces + half * cells..][..cells]),
             given: f32::widen(&work[2 * faces + (2 + half) * cells..][..cells]),
         })
     }
 
-    fn set_state(&mut self, state: &State) {
-        let fields = state.fields.iter().enumerate();
-        let counts = fields.flat_map(|(field, values)| values.iter().map(move |&value| tables::fixed(field, value)));
+    fn remainders(&mut self) -> Result<Vec<f64>> {
+        Ok(self.read_fields(Quantum::remainder)?.concat())
+    }
+
+    fn set_state(&mut self, state: &State, remainders: &[f64]) {
+        let counts = state.fields.iter().enumerate().flat_map(|(field, values)| {
+            let (quantum, places) = (tables::quantum(field), field * values.len()..);
+            values.iter().zip(places).map(move |(&value, place)| quantum.count(value, remainders.get(place)))
+        });
         self.gpu.write(&self.state, &Vec::from_iter(counts));
         let halves = [&state.flux[..], &state.flux, &state.burnt, &state.burnt, &state.given];
         self.gpu.write(&self.work, &f32::narrow(&halves.concat()));

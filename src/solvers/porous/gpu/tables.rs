@@ -3,6 +3,7 @@
 use bytemuck::{Pod, cast_slice};
 
 use crate::gpu::{Shader, record, wgsl};
+use crate::numerics::fixed::Quantum;
 use crate::numerics::grid::Line;
 use crate::numerics::structured::gpu::plane;
 use crate::solvers::porous::model::{self, Reactor, Step};
@@ -91,9 +92,8 @@ macro_rules! narrowed {
     };
 }
 
-/// A value of a field, in its quanta.
-pub(super) fn fixed(field: usize, value: f64) -> i64 {
-    (value * (1u64 << -QUANTA[field]) as f64).round() as i64
+pub(super) fn quantum(field: usize) -> Quantum {
+    Quantum(2f64.powi(QUANTA[field]))
 }
 
 fn words<T: Pod>(values: impl IntoIterator<Item = T>) -> Vec<u32> {
@@ -168,7 +168,8 @@ pub(super) fn tables(reactor: &Reactor) -> Vec<u32> {
 pub(super) fn step(step: &Step) -> Vec<u32> {
     let condition = |own: &model::Condition| {
         narrowed!(Condition, own, temperature, oxygen, oxygen_transfer, heat_flux, heat_transfer, ambient;
-            is_open: own.is_open.into(), pressure: bytemuck::cast(fixed(PRESSURE, own.forcing)), flux: own.forcing as f32)
+            is_open: own.is_open.into(), flux: own.forcing as f32,
+            pressure: bytemuck::cast(quantum(PRESSURE).count(own.forcing, None)))
     };
     let narrow = |values: &[f64]| words(values.iter().map(|value| value.min(f32::MAX.into()) as f32));
     [
@@ -182,7 +183,7 @@ pub(super) fn step(step: &Step) -> Vec<u32> {
 }
 
 pub(super) fn shader(reactor: &Reactor) -> Shader {
-    let (counts, axes, quantum) = (reactor.counts(), reactor.grid.lines.len(), |field: usize| 2f64.powi(QUANTA[field]));
+    let (counts, axes) = (reactor.counts(), reactor.grid.lines.len());
     Shader::default()
         .real::<f32>()
         .constant("WORKGROUP_SIZE", WORKGROUP_SIZE)
@@ -207,9 +208,9 @@ pub(super) fn shader(reactor: &Reactor) -> Shader {
         .constant("PROBED", PROBED)
         .constant("RECORD", record_length(reactor))
         .constant("UNSOLVED", UNSOLVED)
-        .constant("QUANTUM", quantum(SOLID))
-        .constant("FRACTION_QUANTUM", quantum(OXYGEN))
-        .constant("PRESSURE_QUANTUM", quantum(PRESSURE))
+        .constant("QUANTUM", quantum(SOLID).0)
+        .constant("FRACTION_QUANTUM", quantum(OXYGEN).0)
+        .constant("PRESSURE_QUANTUM", quantum(PRESSURE).0)
         .constant("DIFFUSION_TEMPERATURE", DIFFUSION_TEMPERATURE)
         .constant("COLDEST", *TEMPERATURES.start())
         .constant("HOTTEST", *TEMPERATURES.end())
