@@ -34,4 +34,25 @@ impl Bounds {
     pub fn intersects(&self, other: &Self) -> bool {
         self.low.cmplt(other.high).all() && other.low.cmplt(self.high).all()
     }
+
+    /// The t at which the line `start` + t `along` enters, and leaves. If it misses, the first is not the smaller.
+    pub fn crossings(&self, start: DVec3, along: DVec3) -> [f64; 2] {
+        // Adding 0 turns -0 into 0: with -0, a line in a face would leave at -∞.
+        let [a, b] = [self.low, self.high].map(|corner| (corner - start) / (along + 0.0));
+        [a.min(b).max_element(), a.max(b).min_element()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Bounds, DVec3};
+
+    #[test]
+    fn a_line_enters_and_leaves_a_box() {
+        let bounds = Bounds { low: DVec3::ZERO, high: DVec3::splat(4.0) };
+        assert_eq!(bounds.crossings(DVec3::new(-2.0, 1.0, 1.0), DVec3::new(2.0, 1.5, 0.0)), [1.0, 2.0]);
+        assert_eq!(bounds.crossings(DVec3::new(0.0, 1.0, 3.0), -DVec3::Z)[1], 3.0);
+        let [enters, leaves] = bounds.crossings(DVec3::new(5.0, 1.0, 1.0), DVec3::Z);
+        assert!(enters >= leaves);
+    }
 }

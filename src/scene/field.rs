@@ -196,6 +196,11 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// This text, as such a name.
+    pub fn name(&self) -> Result<&'a str> {
+        self.text().and_then(|name| self.check_name(name).and(Ok(name)))
+    }
+
     /// The position among `words` of this word, which is a `kind` of thing.
     pub fn position(&self, kind: &str, words: &[&str]) -> Result<usize> {
         #[cfg(test)]
@@ -254,6 +259,11 @@ impl<'a> Field<'a> {
     pub fn count_or(&self, key: &str, range: std::ops::RangeInclusive<u64>, default: u64) -> Result<u64> {
         self.assume(key, default);
         Ok(self.optional(key, |field| field.count(range))?.unwrap_or(default))
+    }
+
+    /// The scene's `seed`, which fixes its random streams.
+    pub fn seed(&self) -> Result<u64> {
+        self.count_or("seed", 0..=u64::MAX, 1)
     }
 
     /// The flag under `key`, or its `default`.

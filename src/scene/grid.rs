@@ -84,8 +84,7 @@ pub(crate) fn name(item: &Field, fallback: &str, taken: &[&String]) -> Result<St
             .find(is_free)
             .unwrap_or_default());
     };
-    field.check_name(field.text()?)?;
-    Some(field.text()?.into()).filter(is_free).ok_or_else(|| field.error("this name is taken"))
+    Some(field.name()?.into()).filter(is_free).ok_or_else(|| field.error("this name is taken"))
 }
 
 /// The name and the place of each of a scene's `probes`.

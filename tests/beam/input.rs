@@ -80,12 +80,25 @@ fn a_solenoid_without_ends_is_warned_of_but_a_dipole_is_not() {
 }
 
 #[test]
-fn the_seed_is_a_key_of_the_scene() {
+fn a_solenoid_that_runs_into_the_magnet_has_no_end() {
+    let is_warned =
+        |settings: &[&str]| example(CHAIN, settings).warnings().iter().any(|warning| warning.code() == "no_fringe");
+    assert!(!is_warned(&[]));
+    assert!(is_warned(&["fields.solenoid.region.from.2=60"]) && is_warned(&["fields.solenoid.scale=0.5"]));
+}
+
+#[test]
+fn the_seed_draws_a_bunch_and_is_refused_beside_a_list() {
     let position = |seed: &str| {
         let small = ["bunch.particles=3", "tracking.turns=0.1", "closed_orbits=null", seed];
         values(&finish(&example(CYCLOTRON, &small), &cpu()), "bunch.position").to_vec()
     };
     assert!(position("seed=2") == position("seed=2") && position("seed=2") != position("seed=3"));
+
+    let (_file, list) = listed([[DVec3::ZERO, 0.01 * DVec3::Y]]);
+    let scene = json!({"seed": 2, "bunch": {"list": list}, "tracking": {"time": 1e-9, "steps": 1}});
+    let message = load(scene).err().unwrap().to_string();
+    assert!(message.contains("seed: the list of particles settles this"), "{message}");
 }
 
 #[test]

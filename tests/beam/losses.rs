@@ -32,7 +32,7 @@ fn a_round_aperture_passes_its_share() {
             "transmission of the aperture",
         );
         assert_eq!(one(&summary, "loss.plate") + one(&summary, "live"), injected);
-        assert_within(one(&summary, "loss_power.plate"), 1e3 * (1.0 - passed), 1e-6, "power on the plate");
+        assert_within(one(&summary, "loss.plate.power"), 1e3 * (1.0 - passed), 1e-6, "power on the plate");
     }
 }
 

@@ -198,7 +198,7 @@ fn flat_thin_lonely_and_lost_bunches_keep_running() {
                 device,
             );
             assert_eq!((one(&summary, "loss.dump"), one(&summary, "transmission")), (f64::from(count), 0.0));
-            assert_within(one(&summary, "loss_energy.dump"), 100.0, 1e-3, "energy at the dump");
+            assert_within(one(&summary, "loss.dump.energy"), 100.0, 1e-3, "energy at the dump");
             assert!(one(&summary, "bunch.energy").is_nan());
         }
     }

@@ -92,7 +92,7 @@ fn an_activity_gives_one_dose_rate_however_the_source_is_collimated() {
         // Total kerma exceeds collision kerma by what electrons radiate: under 1 % here.
         assert_exact(one(&summary, "dose_rate.ball"), exact, 0.01, "dose rate");
         assert_exact(
-            (one(&summary, "total_dose.ball").0, 0.0),
+            (one(&summary, "dose_total.ball").0, 0.0),
             3600.0 * one(&summary, "dose_rate.ball").0,
             1e-12,
             "dose",
@@ -143,7 +143,7 @@ fn a_fluence_gives_a_dose_and_leaves_results_per_photon_alone() {
     assert_eq!(read(&plain, "dose.foil"), read(&absolute, "dose.foil"));
     // NIST: μ_en/ρ = 0.8778 cm²/g, which thin-foil kerma meets within 1 %.
     let exact = 1e10 * 30.0 * 0.8778 * 1.602_176_634e-13;
-    for dose in read(&absolute, "tally_total.rings").into_iter().chain([one(&absolute, "total_dose.foil")]) {
+    for dose in read(&absolute, "tally_total.rings").into_iter().chain([one(&absolute, "dose_total.foil")]) {
         assert_exact(dose, exact, 0.01, "dose from a fluence");
     }
 }

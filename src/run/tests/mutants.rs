@@ -1,5 +1,6 @@
 //! Scenes with a random fault: the readers never panic, and the schema allows all that they accept.
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::prelude::*;
@@ -30,13 +31,17 @@ fn pointers(value: &Value, at: String) -> Vec<String> {
     inner.into_iter().flat_map(|(step, own)| pointers(own, format!("{at}/{step}"))).chain([at.clone()]).collect()
 }
 
+fn keys_at<'a>(schema: &'a Value, place: &str) -> Vec<&'a String> {
+    let forms = forms_at(schema, place).into_iter().filter_map(|form| form["properties"].as_object());
+    forms.flat_map(|keys| keys.keys()).collect()
+}
+
 /// Changes one value, and says how.
 fn mutate(scene: &mut Value, kind: u8, [place, key, choice]: [Index; 3]) -> String {
     let (schema, original) = (of_solver(scene), scene.clone());
     let places = pointers(scene, String::new());
     let (place, other) = (place.get(&places), original.pointer(choice.get::<String>(&places)).unwrap());
-    let forms = forms_at(&schema, place).into_iter().filter_map(|form| form["properties"].as_object());
-    let keys: Vec<&String> = forms.flat_map(|keys| keys.keys()).collect();
+    let keys = keys_at(&schema, place);
     let value = scene.pointer_mut(place).unwrap();
     let scaled = |number: f64| number * choice.get(&[-1.0, 0.0, 1e-30, 1e-12, 1e12, 1e30]);
     match (kind, &mut *value) {
@@ -80,4 +85,29 @@ fn a_faulty_scene_is_refused_or_meets_the_schema() {
             Err(_) => prop_assert!(false, "a panic at {}", change),
         }
     });
+}
+
+/// Once for each key of each set of keys that some scene gives together.
+#[test]
+fn no_key_goes_unread() {
+    let (mut tried, mut unread) = (HashSet::new(), Vec::new());
+    for source in sources() {
+        let original = source.document().unwrap().written();
+        let schema = of_solver(&original);
+        for place in pointers(&original, String::new()) {
+            let Some(given) = original.pointer(&place).and_then(Value::as_object) else { continue };
+            let kind = format!("{} {:?}", original["solver"], Vec::from_iter(given.keys()));
+            for key in keys_at(&schema, &place).into_iter().filter(|&key| key != "$schema") {
+                if !tried.insert((kind.clone(), key.clone())) {
+                    continue;
+                }
+                let mut scene = original.clone();
+                scene.pointer_mut(&place).unwrap()[key] = json!([[true]]);
+                if Scene::of(Source::new(&scene.to_string(), &source.path, &[])).is_ok() {
+                    unread.push(format!("{}: {place}/{key}", source.path.display()));
+                }
+            }
+        }
+    }
+    assert!(tried.len() > 1000 && unread.is_empty(), "{unread:#?}");
 }

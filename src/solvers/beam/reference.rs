@@ -86,9 +86,8 @@ fn edges(Source { mount, shape }: &Source) -> impl Iterator<Item = Bounds> {
 /// How far off, as a share, the momentum can be after a step across an edge of `source`: RK4 samples a jump blindly.
 fn edge_error(model: &Model, source: &Source, [from, to]: [Motion; 2], time: f64, seconds: f64) -> f64 {
     let [p, q] = [from, to].map(|end| source.mount.to_local.transform_point3(end.position));
-    let crossings = edges(source).flat_map(|Bounds { low, high }| {
-        let (a, b) = ((low - p) / (q - p), (high - p) / (q - p));
-        let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+    let crossings = edges(source).flat_map(|bounds| {
+        let [enters, leaves] = bounds.crossings(p, q - p);
         [enters, leaves].into_iter().filter(move |t| enters < leaves && (0.0..=1.0).contains(t))
     });
     let force = |t: f64| {

@@ -56,7 +56,7 @@ pub(super) fn add(tracked: &Tracked, results: &mut Results) {
         let mut own = vec![
             Quantity::exact(format!("loss.{name}"), format!("Ions {cause}"), NONE, count),
             Quantity::exact(
-                format!("loss_energy.{name}"),
+                format!("loss.{name}.energy"),
                 format!("Mean energy of the ions {cause}"),
                 ENERGY.unit,
                 energy / count,
@@ -64,7 +64,7 @@ pub(super) fn add(tracked: &Tracked, results: &mut Results) {
         ];
         let power = |rate: f64| {
             Quantity::exact(
-                format!("loss_power.{name}"),
+                format!("loss.{name}.power"),
                 format!("Power of the ions {cause}"),
                 POWER.unit,
                 rate * energy * KEV,

@@ -19,7 +19,7 @@ const REFERENCE_KEYS: [&str; 3] = ["energy", "position", "direction"];
 const DRAWING_KEYS: [&str; 2] = ["particles", "energy_spread"];
 const MAX_PARTICLES: u64 = 100_000_000;
 
-pub(super) fn read(field: &Field, species: &Species, rf: Rf, seed: u64, findings: &mut Findings) -> Result<Bunch> {
+pub(super) fn read(root: &Field, field: &Field, species: &Species, rf: Rf, findings: &mut Findings) -> Result<Bunch> {
     field.keys(&[&KINDS[..], &COMMON_KEYS, &REFERENCE_KEYS, &DRAWING_KEYS].concat())?;
     let frequency = |key: &str| {
         let hint = "this needs an \"rf_frequency\"; for a DC beam, set \"continuous\" and choose any";
@@ -28,11 +28,12 @@ pub(super) fn read(field: &Field, species: &Species, rf: Rf, seed: u64, findings
     let continuous = field.flag_or("continuous", false)?;
     let period = continuous.then(|| frequency("continuous")).transpose()?.map(f64::recip);
     let mut bunch = match field.at_most_one(&KINDS)? {
-        Some(("list", list)) => listed(field, &list, species, findings)?,
+        Some(("list", list)) => listed(root, field, &list, species, findings)?,
         kind => {
             let (reference, direction) = reference(field, species)?;
             let period = period.map(|period| period * reference.velocity().length());
-            let ions = Ions::Drawn(distribution(field, kind, species, reference.momentum.length(), period, seed)?);
+            let momentum = reference.momentum.length();
+            let ions = Ions::Drawn(distribution(field, kind, species, momentum, period, root.seed()?)?);
             let start_time = quantity_or(field, "start_time", TIME, 0.0)?;
             Bunch { reference, direction, ions, charge: 0.0, start_time, delay: 0.0, half_turns: 0, continuous }
         }
@@ -132,7 +133,7 @@ fn twiss(field: &Field, momentum: f64, drawn: &mut Distribution) -> Result<()> {
         .ok_or_else(|| field.error("these give a divergence of more than 1 rad"))
 }
 
-fn listed(bunch: &Field, field: &Field, species: &Species, findings: &mut Findings) -> Result<Bunch> {
+fn listed(root: &Field, bunch: &Field, field: &Field, species: &Species, findings: &mut Findings) -> Result<Bunch> {
     field.keys(files::PARTICLE_KEYS)?;
     let list = files::particles(field, species, findings)?;
     let given = [
@@ -140,7 +141,7 @@ fn listed(bunch: &Field, field: &Field, species: &Species, findings: &mut Findin
         if list.relative { &[] } else { &REFERENCE_KEYS },
         if list.times.is_some() { &["start_time"] } else { &[] },
     ];
-    if let Some(idle) = given.concat().iter().find_map(|key| bunch.get(key)) {
+    if let Some(idle) = given.concat().iter().find_map(|key| bunch.get(key)).or(root.get("seed")) {
         return Err(idle.error("the list of particles settles this"));
     }
     let mut ions = Vec::from_iter(

@@ -48,9 +48,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
     if let Some(harmonic) = root.get("harmonic").filter(|_| rf.frequency.is_none()) {
         return Err(harmonic.error("this needs an \"rf_frequency\""));
     }
-    let bunch = root.optional("bunch", |field| {
-        bunch::read(field, &species, rf, root.count_or("seed", 0..=u64::MAX, 1)?, &mut findings)
-    })?;
+    let bunch = root.optional("bunch", |field| bunch::read(root, field, &species, rf, &mut findings))?;
     if bunch.is_none() {
         root.get("closed_orbits").ok_or_else(|| root.error("give \"closed_orbits\", a \"bunch\" to track, or both"))?;
         if let Some(idle) = TRACKING_KEYS.iter().find_map(|key| root.get(key)) {
@@ -63,7 +61,9 @@ pub(super) fn read(root: &Field) -> Result<Model> {
         .filter(|bunch| matches!(bunch.ions, Ions::Drawn(_)))
         .map(|bunch| bunch.reference.momentum.length());
     let fields = fields::read(root, &species, rf, momentum, &mut findings)?;
-    findings.warnings.extend(bunch.iter().flat_map(|bunch| fields::missing_fringes(&fields, bunch.direction)));
+    if let Some(bunch) = &bunch {
+        findings.warnings.extend(fields::missing_fringes(&fields, bunch.reference.position, bunch.direction));
+    }
 
     let mut solids = parts::read(root, &mut findings)?;
     for source in &fields.sources {

@@ -89,8 +89,7 @@ pub(super) fn placement(field: &Field) -> Result<DAffine3> {
 
 pub(super) fn name(field: &Field) -> Result<Option<String>> {
     field.optional("name", |field| {
-        let name = field.text()?;
-        field.check_name(name)?;
+        let name = field.name()?;
         if REASONS.contains(&name) { Err(field.error("this name is taken by a kind of loss")) } else { Ok(name.into()) }
     })
 }

@@ -132,6 +132,7 @@ pub(super) fn paint(field: &Field, grid: &Grid, names: &[&str]) -> Result<Vec<u8
     let mut painted = vec![u8::MAX; grid.cells];
     for item in field.items()?.iter() {
         item.keys(&[&["name", "material"], &grid.names()[..]].concat())?;
+        item.optional("name", Field::name)?;
         let (material, block) = (item.require("material")?.position("material", names)? as u8, block(item, grid)?);
         fill(&mut painted, grid, &block, material);
     }
@@ -145,6 +146,7 @@ pub(super) fn contacts(root: &Field, names: &[&str]) -> Result<Vec<f64>> {
     let mut resistances = vec![None; names.len() * names.len()];
     for item in root.list("contacts", resistances.len())? {
         item.keys(&["name", "between", "resistance", "conductance"])?;
+        item.optional("name", Field::name)?;
         let between = item.require("between")?;
         let [a, b] =
             between.array(|own| own.position("material", names).map(|index| index as f64))?.map(|index| index as usize);

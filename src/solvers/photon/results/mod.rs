@@ -41,7 +41,7 @@ fn bases(model: &Model) -> Vec<Basis> {
     let per_photon = basis(1.0, "dose", "tally", "per source photon", false);
     let rate = strength.photons_per_second.map(|rate| basis(rate, "dose_rate", "tally_rate", "per unit time", true));
     let total =
-        strength.photons.map(|photons| basis(photons, "total_dose", "tally_total", "over the whole exposure", false));
+        strength.photons.map(|photons| basis(photons, "dose_total", "tally_total", "over the whole exposure", false));
     [Some(per_photon), rate, total].into_iter().flatten().collect()
 }
 

@@ -30,8 +30,7 @@ pub(super) fn read(list: &Field, library: &mut Library) -> Result<(Vec<Body>, Ve
     for (listed, field) in fields.iter().enumerate() {
         field.keys(&["name", "material", "priority", "shape", "position", "axis", "rotation"])?;
         let name_field = field.require("name")?;
-        let name = name_field.text()?;
-        name_field.check_name(name)?;
+        let name = name_field.name()?;
         if name == "surroundings" || bodies.iter().any(|(body, _)| body.name == name) {
             return Err(name_field.error(format!("the name {name:?} is already taken")));
         }

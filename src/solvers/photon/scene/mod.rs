@@ -78,7 +78,7 @@ impl Setup {
             max_collisions: root
                 .optional("max_collisions", |field| Ok(field.count(1..=COLLISION_CAP.into())? as u32))?,
             stop: Stop::read(root)?,
-            seed: root.count_or("seed", 0..=u64::MAX, 1)?,
+            seed: root.seed()?,
             fusion: root.choice_or_first("kernels", &[("fused", Fusion::Fused), ("staged", Fusion::Staged)])?,
             tallies: Vec::new(),
         };

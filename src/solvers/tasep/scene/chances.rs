@@ -49,6 +49,7 @@ fn with_defects(field: &Field, count: usize) -> Result<Vec<f64>> {
     let (bulk, mut given) = (probability(&field.require("bulk")?)?, vec![None; count]);
     for item in field.require("defects")?.items()? {
         item.keys(&["name", "site", "value"])?;
+        item.optional("name", Field::name)?;
         let site = item.require("site")?;
         if given[site.count(0..=count as u64 - 1)? as usize].replace(probability(&item.require("value")?)?).is_some() {
             return Err(site.error("this site has a defect already"));

@@ -50,7 +50,7 @@ pub(super) fn read(root: &Field) -> Result<Model> {
     Ok(Model {
         lists_sizes,
         scaled_times,
-        seed: root.count_or("seed", 0..=u64::MAX, 1)?,
+        seed: root.seed()?,
         has_profiles,
         histogram_bins: root.count_or("histogram_bins", 2..=MAX_BINS as u64, 64)? as usize,
         picture_steps: root.count_or("picture_steps", 0..=pictured.end(), picture_steps)?,
