@@ -9,6 +9,8 @@ mod desk;
 #[allow(dead_code, reason = "the program opens the devices here")]
 mod devices;
 mod faults;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod shards;
