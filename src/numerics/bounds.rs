@@ -37,9 +37,15 @@ impl Bounds {
 
     /// The t at which the line `start` + t `along` enters, and leaves. If it misses, the first is not the smaller.
     pub fn crossings(&self, start: DVec3, along: DVec3) -> [f64; 2] {
-        // Adding 0 turns -0 into 0: with -0, a line in a face would leave at -∞.
-        let [a, b] = [self.low, self.high].map(|corner| (corner - start) / (along + 0.0));
-        [a.min(b).max_element(), a.max(b).min_element()]
+        let [a, b] = [self.low, self.high].map(|corner| (corner - start) / along);
+        // A line parallel to two faces is between them always or never. In one of them, the quotient is 0/0.
+        let is_between = start.cmpge(self.low) & start.cmple(self.high);
+        let forever = DVec3::select(is_between, DVec3::INFINITY, DVec3::NEG_INFINITY);
+        let is_parallel = along.cmpeq(DVec3::ZERO);
+        [
+            DVec3::select(is_parallel, -forever, a.min(b)).max_element(),
+            DVec3::select(is_parallel, forever, a.max(b)).min_element(),
+        ]
     }
 }
 
@@ -51,7 +57,10 @@ mod tests {
     fn a_line_enters_and_leaves_a_box() {
         let bounds = Bounds { low: DVec3::ZERO, high: DVec3::splat(4.0) };
         assert_eq!(bounds.crossings(DVec3::new(-2.0, 1.0, 1.0), DVec3::new(2.0, 1.5, 0.0)), [1.0, 2.0]);
-        assert_eq!(bounds.crossings(DVec3::new(0.0, 1.0, 3.0), -DVec3::Z)[1], 3.0);
+        for in_a_face in [[0.0, 1.0, 3.0], [4.0, 1.0, 3.0], [0.0, 4.0, 3.0]].map(DVec3::from) {
+            assert_eq!(bounds.crossings(in_a_face, DVec3::Z), [-3.0, 1.0]);
+            assert_eq!(bounds.crossings(in_a_face, -DVec3::Z), [-1.0, 3.0]);
+        }
         let [enters, leaves] = bounds.crossings(DVec3::new(5.0, 1.0, 1.0), DVec3::Z);
         assert!(enters >= leaves);
     }

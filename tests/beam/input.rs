@@ -80,6 +80,20 @@ fn a_solenoid_without_ends_is_warned_of_but_a_dipole_is_not() {
 }
 
 #[test]
+fn a_field_around_a_solenoid_does_not_hide_its_end() {
+    for (frequency, around) in [(None, 1.5), (Some("1 kHz"), 1e-4)] {
+        let mut solenoid =
+            json!({"uniform": {"magnetic": [0, 0, 0.1]}, "region": {"from": [-1, -1, -1], "to": [1, 1, 0.1]}});
+        solenoid.as_object_mut().unwrap().extend(frequency.map(|own| ("frequency".into(), json!(own))));
+        let keys = json!({
+            "fields": [solenoid, {"uniform": {"magnetic": [0, 0, around]}}],
+            "bunch": {"energy": 1, "direction": [0, 0, 1]}, "tracking": {"time": 1e-8, "steps": 10},
+        });
+        assert!(load(keys).unwrap().warnings().iter().any(|warning| warning.code() == "no_fringe"), "{around} T");
+    }
+}
+
+#[test]
 fn a_solenoid_that_runs_into_the_magnet_has_no_end() {
     let is_warned =
         |settings: &[&str]| example(CHAIN, settings).warnings().iter().any(|warning| warning.code() == "no_fringe");

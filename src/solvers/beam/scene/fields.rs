@@ -105,17 +105,18 @@ pub(super) fn missing_fringes(fields: &Fields, start: DVec3, direction: DVec3) -
         let Shape::Uniform(field) = shape else { return None };
         let magnetic = mount.to_world.transform_vector3(field.magnetic);
         let is_solenoid = mount.region.is_some() && magnetic.dot(direction).abs() > 0.5 * magnetic.length();
-        (is_solenoid && runs_on(fields, mount, start, direction) != Some(true)).then(|| {
+        let own = (mount.scale * magnetic.dot(direction)).abs();
+        let runs_on = || jump_at_end(fields, mount, start, direction).is_some_and(|jump| jump.abs() <= 0.1 * own);
+        (is_solenoid && (mount.oscillation.is_some() || !runs_on())).then(|| {
             let cause = "has no radial field at its ends, and does not focus as a solenoid does; use an r-z map";
             Warning::new("no_fringe", format!("{} {cause}", mount.name))
         })
     })
 }
 
-/// For a ray that starts within the region of `mount`: whether other magnets take its field over, to 10 %, where it ends.
-fn runs_on(fields: &Fields, mount: &Mount, start: DVec3, direction: DVec3) -> Option<bool> {
+/// For a ray that starts within the region of `mount`: how the static B along it changes where it leaves.
+fn jump_at_end(fields: &Fields, mount: &Mount, start: DVec3, direction: DVec3) -> Option<f64> {
     let [_, distance] = mount.region?.crossings(mount.locate(start)?, mount.to_local.transform_vector3(direction));
     let along = |shift: f64| Some(fields.static_magnetic(start + (distance + shift) * direction)?.dot(direction));
-    let (before, beyond) = (along(-1e-6)?, along(1e-6)?);
-    Some((beyond - before).abs() < 0.1 * before.abs())
+    Some(along(1e-6)? - along(-1e-6)?)
 }
