@@ -5,7 +5,9 @@ use crate::{Desk, gpu, wait_until};
 /// The most that a run of the `case` holds, in MiB.
 fn peak(case: &str, setting: &str) -> u64 {
     let desk = Desk::with(case);
-    let mut running = desk.spawn(&format!("exec \"$0\" run scene.json {} --set {setting}", gpu()));
+    // With Mesa's cache, only the first of two runs might compile, which takes 20 MiB.
+    let run = format!("MESA_SHADER_CACHE_DISABLE=true exec \"$0\" run scene.json {} --set {setting}", gpu());
+    let mut running = desk.spawn(&run);
     let (status, mut kib) = (format!("/proc/{}/status", running.0.id()), 0);
     wait_until(|| {
         let text = std::fs::read_to_string(&status).unwrap();

@@ -94,6 +94,12 @@ fn no_key_goes_unread() {
     for source in sources() {
         let original = source.document().unwrap().written();
         let schema = of_solver(&original);
+        let refusal = |scene: &Value| Scene::of(Source::new(&scene.to_string(), &source.path, &[])).err();
+        if let Some(error) = refusal(&original) {
+            // Its file is only an example. Every key would be refused, read or not.
+            assert!([".file: ", "cannot read"].iter().any(|cause| error.to_string().contains(cause)), "{error}");
+            continue;
+        }
         for place in pointers(&original, String::new()) {
             let Some(given) = original.pointer(&place).and_then(Value::as_object) else { continue };
             let kind = format!("{} {:?}", original["solver"], Vec::from_iter(given.keys()));
@@ -103,7 +109,7 @@ fn no_key_goes_unread() {
                 }
                 let mut scene = original.clone();
                 scene.pointer_mut(&place).unwrap()[key] = json!([[true]]);
-                if Scene::of(Source::new(&scene.to_string(), &source.path, &[])).is_ok() {
+                if refusal(&scene).is_none() {
                     unread.push(format!("{}: {place}/{key}", source.path.display()));
                 }
             }
