@@ -1,6 +1,6 @@
 //! Bounding boxes.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,11 @@ impl Bounds {
     pub fn around(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
         let boxes = points.into_iter().map(|point| Self { low: point, high: point });
         boxes.reduce(|a, b| Self { low: a.low.min(b.low), high: a.high.max(b.high) })
+    }
+
+    /// A rectangle in the plane z = 0.
+    pub fn flat(low: DVec2, high: DVec2) -> Self {
+        Self { low: low.extend(0.0), high: high.extend(0.0) }
     }
 
     pub fn center(&self) -> DVec3 {

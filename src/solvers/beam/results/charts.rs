@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Tracked;
+use crate::numerics::bounds::Bounds;
 use crate::output::{Content, Coordinates, Curve, Figure, Label, Quantity};
 use crate::scene::units::{ENERGY, LENGTH, NONE};
 use crate::solvers::beam::moments::Moments;
@@ -79,12 +80,12 @@ pub(super) fn of_tracking(results: &[Quantity]) -> Vec<Figure> {
     by_turn.into_iter().chain(in_time.iter().filter_map(|own| chart(own, results))).collect()
 }
 
-/// The part within a box of the line on which `normal` · ν = `sum`.
+/// The part within a box of the line on which `normal` · ν = `sum`, unless it is an axis.
 fn resonance(normal: DVec2, sum: f64, low: DVec2, high: DVec2) -> Option<[[f64; 2]; 2]> {
     let (point, along) = (normal * sum / normal.length_squared(), normal.perp());
-    let (a, b) = ((low - point) / along, (high - point) / along);
-    let (from, to) = (a.min(b).max_element(), a.max(b).min_element());
-    (from < to && to.is_finite() && from.is_finite()).then(|| [from, to].map(|t| (point + t * along).to_array()))
+    let [from, to] = Bounds::flat(low, high).crossings(point.extend(0.0), along.extend(0.0));
+    let is_axis = sum == 0.0 && normal.element_product() == 0.0;
+    (from < to && !is_axis).then(|| [from, to].map(|t| (point + t * along).to_array()))
 }
 
 fn tune_diagram(results: &[Quantity]) -> Option<Figure> {

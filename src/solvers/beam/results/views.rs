@@ -57,8 +57,8 @@ impl View {
     /// The part of a segment that is in the window.
     fn clip(&self, ends: [DVec3; 2]) -> Option<[[f64; 2]; 2]> {
         let [from, to] = ends.map(|end| DVec2::from(self.project(end)));
-        let (a, b) = ((self.low - from) / (to - from), (self.high - from) / (to - from));
-        let (first, last) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
+        let [enters, leaves] = Bounds::flat(self.low, self.high).crossings(from.extend(0.0), (to - from).extend(0.0));
+        let (first, last) = (enters.max(0.0), leaves.min(1.0));
         (first < last).then(|| [first, last].map(|t| from.lerp(to, t).into()))
     }
 
