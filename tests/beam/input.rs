@@ -67,36 +67,38 @@ fn doubtful_scenes_run_with_a_warning() {
     }
 }
 
+fn lacks_fringe(scene: &Scene) -> bool {
+    scene.warnings().iter().any(|warning| warning.code() == "no_fringe")
+}
+
+/// An ion that flies along z from the origin.
+fn through(fields: Value) -> Scene {
+    let (bunch, tracking) = (json!({"energy": 1, "direction": [0, 0, 1]}), json!({"time": 1e-8, "steps": 10}));
+    load(json!({"fields": fields, "bunch": bunch, "tracking": tracking})).unwrap()
+}
+
 #[test]
 fn a_solenoid_without_ends_is_warned_of_but_a_dipole_is_not() {
     let is_warned = |magnetic: [f64; 3]| {
-        let keys = json!({
-            "fields": [{"uniform": {"magnetic": magnetic}, "region": {"from": [-1, -1, 0.1], "to": [1, 1, 0.3]}}],
-            "bunch": {"energy": 1, "direction": [0, 0, 1]}, "tracking": {"time": 1e-8, "steps": 10},
-        });
-        load(keys).unwrap().warnings().iter().any(|warning| warning.code() == "no_fringe")
+        let magnet = json!({"uniform": {"magnetic": magnetic}, "region": {"from": [-1, -1, 0.1], "to": [1, 1, 0.3]}});
+        lacks_fringe(&through(json!([magnet])))
     };
     assert!(is_warned([0.0, 0.0, 0.3]) && !is_warned([0.0, 0.3, 0.0]));
 }
 
 #[test]
 fn a_field_around_a_solenoid_does_not_hide_its_end() {
-    for (frequency, around) in [(None, 1.5), (Some("1 kHz"), 1e-4)] {
-        let mut solenoid =
-            json!({"uniform": {"magnetic": [0, 0, 0.1]}, "region": {"from": [-1, -1, -1], "to": [1, 1, 0.1]}});
-        solenoid.as_object_mut().unwrap().extend(frequency.map(|own| ("frequency".into(), json!(own))));
-        let keys = json!({
-            "fields": [solenoid, {"uniform": {"magnetic": [0, 0, around]}}],
-            "bunch": {"energy": 1, "direction": [0, 0, 1]}, "tracking": {"time": 1e-8, "steps": 10},
-        });
-        assert!(load(keys).unwrap().warnings().iter().any(|warning| warning.code() == "no_fringe"), "{around} T");
+    let steady = json!({"uniform": {"magnetic": [0, 0, 0.1]}, "region": {"from": [-1, -1, -1], "to": [1, 1, 0.1]}});
+    let mut alternating = steady.clone();
+    alternating["frequency"] = json!("1 kHz");
+    for (solenoid, around) in [(steady, 1.5), (alternating, 1e-4)] {
+        assert!(lacks_fringe(&through(json!([solenoid, {"uniform": {"magnetic": [0, 0, around]}}]))), "{around} T");
     }
 }
 
 #[test]
 fn a_solenoid_that_runs_into_the_magnet_has_no_end() {
-    let is_warned =
-        |settings: &[&str]| example(CHAIN, settings).warnings().iter().any(|warning| warning.code() == "no_fringe");
+    let is_warned = |settings: &[&str]| lacks_fringe(&example(CHAIN, settings));
     assert!(!is_warned(&[]));
     assert!(is_warned(&["fields.solenoid.region.from.2=60"]) && is_warned(&["fields.solenoid.scale=0.5"]));
 }
